@@ -1,0 +1,1 @@
+"""Conformance suite for scatter, gather, index, mask and segment operators."""

@@ -1,0 +1,1 @@
+"""What each API's documentation promises."""

@@ -1,0 +1,1 @@
+"""Equivalent calls between frameworks, and published claims about them."""

@@ -1,0 +1,1 @@
+"""What is right: cases, semantics, admissible results and the judge."""

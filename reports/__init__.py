@@ -1,0 +1,1 @@
+"""What was found: the result document and every rendering of it."""

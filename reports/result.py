@@ -1,0 +1,270 @@
+"""The result document. Every rendering is made from it alone."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+SCHEMA = 1
+
+
+class Verdict(StrEnum):
+    CONFORMS = "conforms"
+    VIOLATION = "violation"
+    DIFFERENCE = "difference"
+    UNSUPPORTED = "unsupported"
+    ERROR = "error"
+    UNRUN = "unrun"
+
+
+class Kind(StrEnum):
+    """Kinds of finding, worst first: silent wrong answers, then crashes, then the rest."""
+
+    WRONG_VALUE = "wrong-value"
+    WRONG_GRADIENT = "wrong-gradient"
+    MUTATES_INPUT = "mutates-input"
+    WRONG_SHAPE = "wrong-shape"
+    WRONG_DTYPE = "wrong-dtype"
+    NONDETERMINISTIC = "nondeterministic"
+    CRASH = "crash"
+    HANG = "hang"
+    ACCEPTS_INVALID = "accepts-invalid"
+    REJECTS_VALID = "rejects-valid"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target:
+    """A framework in one interpreter, on one device."""
+
+    id: str
+    framework: str
+    version: str
+    device: str
+    python: str = ""
+    numpy: str = ""
+    platform: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """One API in one mode on one target."""
+
+    target: str
+    api: str
+    mode: str
+    verdict: Verdict
+    cases: int = 0
+    structures: int = 0
+    seconds: float = 0.0
+    operation: str = ""
+    # Why the check is unsupported, unrun or in error.
+    note: str = ""
+    # The input classes that it was given, such as "dtype: float16".
+    classes: tuple[str, ...] = ()
+    # For each dtype tried, whether the API has a kernel for it.
+    dtypes: dict[str, bool] = field(default_factory=dict)
+    # Ids of the baseline entries that were replayed here and no longer show.
+    fixed: tuple[str, ...] = ()
+    # A porting recipe of scattercheck's, not an API of the framework.
+    recipe: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    """A tensor as text. A large one is cut to the window that starts at `origin`."""
+
+    name: str
+    dtype: str
+    shape: tuple[int, ...]
+    origin: tuple[int, ...]
+    window: tuple[int, ...]
+    # The window in row-major order. An expected cell may read "3 or 4", "1.5 ± 0.01" or "any".
+    cells: tuple[str, ...]
+    # Positions in `cells` that are not admissible.
+    wrong: tuple[int, ...] = ()
+    # Such as "transposed view".
+    note: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """What a call did or should do: a sentence, and the tensor if there is one."""
+
+    text: str
+    grid: Grid | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Landing:
+    """Where one update of a small scatter goes, such as "updates[1]" to "[0, 2]"."""
+
+    update: str
+    value: str
+    position: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """What another framework does with a finding's input."""
+
+    target: str
+    api: str
+    call: str
+    outcome: Outcome
+    admissible: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One batch of calls, as the choices and the seed that generate it."""
+
+    choices: dict[str, str | int]
+    seed: int = 0
+    fills: int = 1
+    # The one fill to run, or all of them.
+    fill: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Witness:
+    """A finding's smallest input, and the class of inputs that share its cause."""
+
+    # Earlier calls, if it needs any, then the failing one.
+    steps: tuple[Step, ...]
+    # How many times the steps are run before an intermittent fault counts as absent.
+    rounds: int = 1
+    # For each choice that matters: the options that fail, or the least number that does.
+    trigger: dict[str, tuple[str, ...] | int] = field(default_factory=dict)
+    symptom: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """One cause of divergence in one check."""
+
+    id: str
+    target: str
+    api: str
+    mode: str
+    verdict: Verdict
+    kind: Kind
+    summary: str
+    # Where `script` is written, relative to the output folder.
+    reproducer: str
+    script: str = ""
+    operation: str = ""
+    # Findings of one target that share this key are one cause, seen through several modes or aliases.
+    cause: str = ""
+    # The rule that was broken, and where it is documented (a URL or plain text).
+    rule: str = ""
+    source: str = ""
+    call: str = ""
+    # The smallest input on one line, and the number of elements in it.
+    smallest: str = ""
+    elements: int = 0
+    inputs: tuple[Grid, ...] = ()
+    expected: Outcome | None = None
+    actual: Outcome | None = None
+    landings: tuple[Landing, ...] = ()
+    comparisons: tuple[Comparison, ...] = ()
+    witness: Witness | None = None
+    # The reproducer showed the fault in `reproduced` of `attempts` fresh processes. 0 is unconfirmed.
+    reproduced: int = 1
+    attempts: int = 1
+    # In the baseline, with the entry's reason and link.
+    known: bool = False
+    reason: str = ""
+    link: str = ""
+    recipe: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Behaviour:
+    """What an API was seen to do on one topic, such as "raises" for "negative index"."""
+
+    target: str
+    api: str
+    mode: str
+    operation: str
+    topic: str
+    observed: str
+    # Whether the documentation fixes the behaviour, rather than leaving it open.
+    documented: bool
+    call: str = ""
+    smallest: str = ""
+    actual: str = ""
+    # Exits 1 while the API behaves as observed.
+    script: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Port:
+    """How to write one API's call in another framework."""
+
+    operation: str
+    api: str
+    framework: str
+    call: str
+    to_api: str
+    to_framework: str
+    to_call: str
+    recipe: bool = False
+    differences: tuple[str, ...] = ()
+    false_friends: tuple[str, ...] = ()
+
+
+class Standing(StrEnum):
+    HOLDS = "holds"
+    CONTRADICTED = "contradicted"
+    UNTESTABLE = "untestable"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """A published statement about these operators, and how it stood up."""
+
+    id: str
+    statement: str
+    source: str
+    # The versions that the statement was about.
+    about: str
+    standing: Standing
+    cases: int = 0
+    # Why it is untestable, or what a reader should know besides.
+    note: str = ""
+    # The smallest counterexample, and what each side did with it.
+    inputs: tuple[Grid, ...] = ()
+    sides: tuple[Comparison, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shard:
+    """Part `index` (from 1) of `count`."""
+
+    index: int
+    count: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One run, or the merged shards of one."""
+
+    schema: int
+    # False if the run was interrupted, or its budget ended before every check had run.
+    complete: bool
+    seed: int
+    targets: tuple[Target, ...]
+    checks: tuple[Check, ...]
+    findings: tuple[Finding, ...]
+    behaviours: tuple[Behaviour, ...] = ()
+    ports: tuple[Port, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    profile: str = "quick"
+    # The version of scattercheck.
+    version: str = ""
+    # ISO 8601, in UTC.
+    started: str = ""
+    seconds: float = 0.0
+    # Whether findings were compared with a baseline.
+    baseline: bool = False
+    shard: Shard | None = None
+    # A digest of all checks selected before sharding. The shards of one run share it.
+    selection: str = ""

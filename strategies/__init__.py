@@ -1,0 +1,1 @@
+"""What to try: Hypothesis strategies and boundary cases."""
