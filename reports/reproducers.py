@@ -1,0 +1,53 @@
+"""The repro/ folder, which may also hold a user's own files."""
+
+import hashlib
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+from scattercheck.reports.files import explained, to_bytes, write_atomic
+from scattercheck.reports.result import Finding
+
+# The digest and name of each script that scattercheck wrote. A file that does not match is the user's.
+MANIFEST = ".written"
+
+
+def write_reproducers(findings: Iterable[Finding], folder: Path) -> None:
+    """Write each finding's script, and remove those of earlier runs."""
+    scripts = {Path(f.reproducer).name: to_bytes(f.script) for f in findings if f.reproducer and f.script}
+    wanted = {_record(name, script) for name, script in scripts.items()}
+    manifest = folder / MANIFEST
+    with explained(f"write to {folder}"):
+        written = set(manifest.read_text("utf-8", "replace").split("\n")) if manifest.exists() else set()
+        ours = {
+            path.name: record
+            for path in folder.glob("*.py")
+            if path.is_file()
+            and not path.is_symlink()
+            and ((record := _record(path.name, path.read_bytes())) in written or record in wanted)
+        }
+        # Old and new are both listed until the end, so that an interruption leaves no orphan.
+        _write_manifest(manifest, wanted.union(ours.values()))
+        for name, script in scripts.items():
+            if name not in ours:
+                _move_aside(folder / name)
+            if ours.get(name) not in wanted:
+                write_atomic(folder / name, script)
+        for name in ours.keys() - scripts.keys():
+            (folder / name).unlink(missing_ok=True)
+        _write_manifest(manifest, wanted)
+
+
+def _record(name: str, script: bytes) -> str:
+    return f"{hashlib.sha256(script).hexdigest()}  {name}"
+
+
+def _write_manifest(path: Path, records: set[str]) -> None:
+    write_atomic(path, "".join(f"{record}\n" for record in sorted(records)))
+
+
+def _move_aside(path: Path) -> None:
+    """Keep a reproducer that the user has edited. Refusing would throw away a finished run."""
+    if path.exists() or path.is_symlink():
+        names = (path.with_suffix(f".edited-{number}.py") for number in count(1))
+        path.rename(next(name for name in names if not name.exists()))
