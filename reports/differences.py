@@ -57,6 +57,7 @@ def _finding(own: list[Behaviour], others: list[list[Behaviour]], target: Target
         kind = Kind.WRONG_VALUE
     else:
         kind = Kind.REJECTS_VALID if _raises(example) else Kind.ACCEPTS_INVALID
+    here, elsewhere = (f'"{side[0].observed}" in {_names(side, 1)}' for side in (own, others[0]))
     return Finding(
         id=finding_id,
         target=target.id,
@@ -64,7 +65,7 @@ def _finding(own: list[Behaviour], others: list[list[Behaviour]], target: Target
         mode=example.mode,
         verdict=Verdict.DIFFERENCE,
         kind=kind,
-        summary=f"{example.topic}: {example.observed} in {_names(own, 1)}, but {usual.observed} in {_names(others[0], 1)}",
+        summary=f"{example.topic}: {here}; {elsewhere}",
         reproducer=f"repro/{name}.py" if example.script else "",
         script=example.script,
         operation=example.operation,

@@ -5,11 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from scattercheck.reports.result import Check, Finding, Kind, Result, Verdict
+from scattercheck.reports.result import Behaviour, Check, Finding, Kind, Result, Verdict
 from scattercheck.reports.wording import plural
 
 # The verdicts of checks whose cases were executed and judged.
 JUDGED = frozenset({Verdict.CONFORMS, Verdict.VIOLATION, Verdict.DIFFERENCE})
+
+# Target, API and mode.
+CheckKey = tuple[str, str, str]
 
 
 class Status(StrEnum):
@@ -55,6 +58,20 @@ def status_of(finding: Finding) -> Status:
 def subject(finding: Finding | Check) -> str:
     """The API, marked if the fault would be a porting recipe's and not the framework's."""
     return f"{finding.api} (scattercheck's recipe)" if finding.recipe else finding.api
+
+
+def check_key(record: Check | Finding | Behaviour) -> CheckKey:
+    """The check that a record belongs to."""
+    return record.target, record.api, record.mode
+
+
+def violations_by_check(result: Result) -> dict[CheckKey, list[Finding]]:
+    """The violations of each check that has any, worst first."""
+    found = defaultdict(list)
+    for finding in sorted(result.findings, key=_severity):
+        if finding.verdict is Verdict.VIOLATION:
+            found[check_key(finding)].append(finding)
+    return dict(found)
 
 
 @dataclass(frozen=True)
@@ -145,8 +162,8 @@ def headline(result: Result, counts: Counts) -> str:
     noun = "new violation" if result.baseline else "violation"
     new = counts.causes[Status.NEW]
     parts = [plural(new, noun) if new else f"No {noun}s"]
-    extras = {"known": counts.causes[Status.KNOWN], "unconfirmed": counts.causes[Status.UNCONFIRMED]}
-    parts += [f"{number:,} {word}" for word, number in (*extras.items(), ("fixed", counts.fixed)) if number]
+    others = {status.value: counts.causes[status] for status in (Status.KNOWN, Status.UNCONFIRMED)}
+    parts += [f"{number:,} {word}" for word, number in (others | {"fixed": counts.fixed}).items() if number]
     if differences := counts.causes[Status.DIFFERENCE]:
         parts.append(plural(differences, "difference"))
     return ", ".join(parts)

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
-from scattercheck.reports.result import Target
+from scattercheck.reports.result import Result, Target
+
+# Every rendering opens with this in a comment, which tells it from a user's file of the same name.
+MARK = "Written by scattercheck, and replaced by its next run."
 
 
 def plural(count: int, noun: str) -> str:
@@ -19,3 +22,14 @@ def listing(names: Iterable[str], limit: int = 3) -> str:
 
 def target_name(target: Target) -> str:
     return f"{target.framework} {target.version} ({target.device})"
+
+
+def settings(result: Result) -> str:
+    """What it takes to repeat a run."""
+    return f"scattercheck {result.version}".strip() + f", profile {result.profile}, seed {result.seed}"
+
+
+def clipped(text: str, limit: int) -> str:
+    """The text on one line of at most `limit` characters, with nothing that a terminal would act on."""
+    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text[: 4 * limit].split()))
+    return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -1,0 +1,33 @@
+"""A Markdown page of the faults that a run confirmed."""
+
+from scattercheck.reports import markdown as md
+from scattercheck.reports.result import Result, Verdict
+from scattercheck.reports.status import KIND_RANK, Cause, caveats, count, extent, group_by_cause
+from scattercheck.reports.versions import version_order
+from scattercheck.reports.wording import plural, settings, target_name
+
+
+def render_faults_page(result: Result) -> str:
+    """One row for each cause, by framework, silent wrong answers first. A recipe's faults are not a framework's."""
+    confirmed = (f for f in result.findings if f.verdict is Verdict.VIOLATION and f.reproduced and not f.recipe)
+    causes = sorted(group_by_cause(confirmed), key=lambda cause: (KIND_RANK[cause.lead.kind], cause.lead.api))
+    counts = count(result)
+    lines = [
+        "# Faults found",
+        "",
+        f"Generated from one run: {extent(result, counts)}; {md.text(settings(result))}.",
+        "Each row is one cause, confirmed in a fresh process. Silent wrong answers come first, then crashes.",
+        *caveats(result, counts),
+    ]
+    for target in sorted(result.targets, key=lambda target: (target.framework, version_order(target.version))):
+        rows = [_row(cause) for cause in causes if cause.lead.target == target.id]
+        lines += ["", f"## {md.text(target_name(target))}", "", f"{plural(len(rows), 'confirmed violation')}."]
+        if rows:
+            lines += ["", *md.table_head("Kind", "API", "Mode", "What happens", "Smallest input"), *rows]
+    return "\n".join(lines) + "\n"
+
+
+def _row(cause: Cause) -> str:
+    lead = cause.lead
+    what = " ".join(filter(None, [md.text(lead.summary), md.link("docs", lead.source), md.link("tracked", lead.link)]))
+    return md.row([lead.kind, md.apis(cause), md.text(", ".join(cause.modes)), what, md.code(lead.smallest)])

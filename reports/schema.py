@@ -1,0 +1,18 @@
+"""The JSON Schema of result.json. Run this module to print it."""
+
+import json
+
+import msgspec
+
+from scattercheck.reports.result import SCHEMA, Result
+
+
+def render_schema() -> str:
+    schema = msgspec.json.schema(Result)
+    schema["$defs"]["Result"]["properties"]["schema"]["const"] = SCHEMA
+    head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "scattercheck result"}
+    return json.dumps(head | schema, indent=2) + "\n"
+
+
+if __name__ == "__main__":
+    print(render_schema(), end="")

@@ -1,0 +1,66 @@
+"""summary.md, for a CI job's summary page."""
+
+from collections import Counter
+
+from scattercheck.reports import markdown as md
+from scattercheck.reports.files import MIB, to_bytes
+from scattercheck.reports.result import Result, Verdict
+from scattercheck.reports.status import Cause, Status, caveats, count, extent, group_by_cause, headline, subject
+from scattercheck.reports.wording import MARK, settings, target_name
+
+# GitHub drops a step summary past 1 MiB. The rest is left for whatever else the step appends.
+LIMIT = MIB * 9 // 10
+
+
+def render_summary(result: Result) -> str:
+    counts = count(result)
+    causes = group_by_cause(result.findings)
+    lines = [f"<!-- {MARK} -->", "", f"## scattercheck: {headline(result, counts)}", ""]
+    for caveat in caveats(result, counts):
+        lines += [f"> **{caveat}**", ""]
+    lines += [f"{extent(result, counts)}; {md.text(settings(result))}.", "", *_targets(result)]
+
+    errors = [
+        md.row([md.code(check.target), md.code(subject(check)), md.text(check.mode), md.text(check.note)])
+        for check in result.checks
+        if check.verdict is Verdict.ERROR
+    ]
+    fixed = [md.row([md.code(check.target), md.code(entry)]) for check in result.checks for entry in check.fixed]
+    columns = ("Kind", "Target", "API", "Mode", "What happens", "Reproducer")
+    rows = {status: [_cause(cause) for cause in causes if cause.status is status] for status in Status}
+    sections = (
+        ("New violations" if result.baseline else "Violations", columns, rows[Status.NEW], True),
+        ("Errors", ("Target", "API", "Mode", "Cause"), errors, True),
+        ("Fixed since the baseline", ("Target", "Entry"), fixed, True),
+        ("Unconfirmed", columns, rows[Status.UNCONFIRMED], False),
+        ("Known violations", columns, rows[Status.KNOWN], False),
+        ("Differences", columns, rows[Status.DIFFERENCE], False),
+    )
+    room = LIMIT - len(to_bytes("\n".join(lines)))
+    for title, heads, body, unfolded in sections:
+        if body:
+            lines += ["", f"<details{' open' * unfolded}><summary><b>{title} ({len(body):,})</b></summary>", ""]
+            lines += md.table_head(*heads)
+            for shown, line in enumerate(body):
+                room -= len(to_bytes(line)) + 1
+                if room < 0:
+                    lines += ["", f"{len(body) - shown:,} more are in report.html."]
+                    break
+                lines.append(line)
+            lines += ["", "</details>"]
+    return "\n".join(lines) + "\n"
+
+
+def _targets(result: Result) -> list[str]:
+    checks = Counter((check.target, check.verdict) for check in result.checks)
+    return md.table_head("Checks", *Verdict) + [
+        md.row([md.text(target_name(target)), *(f"{checks[target.id, verdict]:,}" for verdict in Verdict)])
+        for target in result.targets
+    ]
+
+
+def _cause(cause: Cause) -> str:
+    lead = cause.lead
+    what = " ".join(filter(None, [md.text(lead.summary), md.link("tracked", lead.link)]))
+    modes = md.text(", ".join(cause.modes))
+    return md.row([lead.kind, md.code(lead.target), md.apis(cause), modes, what, md.code(lead.reproducer)])

@@ -1,0 +1,146 @@
+// What was checked: the overview, the matrix, and the tables of checks, dtypes and input classes.
+
+const checks = block("checks")();
+checks.forEach((check, position) => (check.position = position));
+const dtypesBlock = block("dtypes");
+const classesBlock = block("classes");
+
+const wasJudged = (check) => !["error", "unrun", "unsupported"].includes(check.state);
+const passed = (check) => ["conforms", "difference"].includes(check.state);
+const statesIn = (group) => Object.keys(STATES).filter((state) => group.some((check) => check.state === state));
+const inState = (group, state) => group.filter((check) => check.state === state).length;
+const operations = unique([...checks, ...causes.flat()].map(operationOf)).sort(natural);
+const apiCell = (check) => h("th", { scope: "row" }, code(check.api), " ", recipeBadge(check), h("div.muted", null, targetName(check.target)));
+
+const selectChecks = (filters, extraText = () => []) =>
+  checks.filter((check) =>
+    inScope(check, filters) &&
+    (!filters.state || check.state === filters.state) &&
+    matchesSearch(filters, check.api, check.operation, check.mode, targetName(check.target), extraText(check)));
+
+function targetsTable() {
+  const row = (target) => {
+    const own = checks.filter((check) => check.target === target.id);
+    const apis = unique(own.filter((check) => wasJudged(check) && !check.recipe).map((check) => check.api));
+    const states = statesIn(own).map((state) =>
+      h("a", { href: href("checks", { target: target.id, state }) }, badge(state, `${STATES[state].word}: ${number(inState(own, state))}`)));
+    return h("tr", null,
+      h("th", { scope: "row", title: target.id }, target.name),
+      h("td.number", { "data-label": "APIs" }, number(apis.length)),
+      h("td.number", { "data-label": "Cases" }, number(own.reduce((sum, check) => sum + check.cases, 0))),
+      h("td", null, joined(states, " ")));
+  };
+  return h("table.targets.stacked", null,
+    h("thead", null, headRow(["Target", "APIs", "Cases", "Checks"])), h("tbody", null, run.targets.map(row)));
+}
+
+function matrixCell(group, scope) {
+  if (!group) return h("td", { title: "No API" });
+  const states = statesIn(group);
+  const { sign, tone } = STATES[states[0]];
+  const judged = group.filter(wasJudged);
+  const label = `${scope.operation}, ${targetName(scope.target)}, ${scope.mode}: ` +
+    states.map((state) => `${inState(group, state)} ${STATES[state].word}`).join(", ");
+  return h(`td.${tone}`, null,
+    h("a", { href: href("checks", scope), title: label, "aria-label": label },
+      sign, judged.length > 0 && h("small", null, `${judged.filter(passed).length}/${judged.length}`)));
+}
+
+function matrix(selected, search) {
+  if (!selected.length) return null;
+  const groups = groupBy(selected, (check) => [operationOf(check), check.target, check.mode].join("\n"));
+  const spans = [...groupBy(selected, (check) => check.target)].map(([target, own]) =>
+    run.modes.filter((mode) => own.some((check) => check.mode === mode)).map((mode) => ({ target, mode })));
+  const divided = (draw) =>
+    spans.map((span) => span.map((column, position) => {
+      const cell = draw(column);
+      cell.classList.toggle("first", position === 0);
+      return cell;
+    }));
+  const present = new Set(selected.map(operationOf));
+  const row = (operation) =>
+    h("tr", null,
+      h("th", { scope: "row" }, h("a", { href: href("checks", { operation, q: search }) }, operation)),
+      divided(({ target, mode }) => matrixCell(groups.get([operation, target, mode].join("\n")), { operation, target, mode, q: search })));
+  return [
+    h("p.legend", null, joined(Object.keys(STATES).map((state) => badge(state)), " ")),
+    h("p.muted", null, "A cell shows its worst state, then how many of the APIs judged had no violation. It is blank where there is no API."),
+    scroller("Matrix", h("table.matrix", null,
+      h("thead", null,
+        h("tr", null, h("th.corner", { rowspan: 2, scope: "col" }, "Operation"),
+          spans.map((span) => h("th.first", { colspan: span.length, scope: "colgroup" }, targetName(span[0].target)))),
+        h("tr.modes", null, divided(({ mode }) => h("th", { scope: "col" }, h("span", null, mode))))),
+      h("tbody", null, operations.filter((operation) => present.has(operation)).map(row)))),
+  ];
+}
+
+function overviewView() {
+  const grid = checks.length > 0 && h("section", null, h("h2", null, "Operations by target and mode"), matrix(checks));
+  return { tally: "", content: [targetsTable(), worstFindings(), grid] };
+}
+
+function matrixView(filters) {
+  const selected = selectChecks(filters);
+  return { tally: `${plural(selected.length, "check")}.`, content: matrix(selected, filters.q) };
+}
+
+function checksView(filters) {
+  const rank = Object.keys(STATES);
+  const selected = selectChecks(filters, (check) => [check.note, ...check.fixed, check.fixed.length ? "fixed" : ""]);
+  selected.sort((a, b) => rank.indexOf(a.state) - rank.indexOf(b.state));
+  const key = (record) => [record.target, record.api, record.mode].join("\n");
+  const found = groupBy(causes.flat(), key);
+  const row = (check) =>
+    h("tr", null, apiCell(check), cells(check.mode, badge(check.state)),
+      h("td.number", { "data-label": "Cases" }, number(check.cases)),
+      h("td.number", { "data-label": "Structures" }, number(check.structures)),
+      h("td.text", null, check.note,
+        (found.get(key(check)) ?? []).map((finding) => h("div", null, h("a", { href: findingHref(finding) }, finding.summary))),
+        check.fixed.map((id) => h("div", null, badge("conforms", "fixed"), " ", code(id)))));
+  return {
+    tally: `${number(selected.length)} of ${plural(checks.length, "check")}. A check is one API in one mode on one target.`,
+    content: pagedTable("table.stacked", "Checks", ["API", "Mode", "Verdict", "Cases", "Structures", "Findings and notes"], selected, row),
+  };
+}
+
+function dtypesView(filters) {
+  const support = (check) => dtypesBlock()[check.position];
+  const selected = selectChecks(filters).filter((check) => Object.keys(support(check)).length);
+  const names = unique(selected.flatMap((check) => Object.keys(support(check)))).sort(natural);
+  // Modes that agree share a row.
+  const rows = [...groupBy(selected, (c) => [c.target, c.api, ...names.map((name) => support(c)[name])].join("\n")).values()];
+  const cell = (supported, name) => {
+    if (supported === undefined) return h("td", { title: `${name}: not tried` });
+    const { sign, tone } = STATES[supported ? "conforms" : "unsupported"];
+    const label = `${name}: ${supported ? "supported" : "unsupported"}`;
+    return h(`td.${tone}`, { title: label, "aria-label": label }, sign);
+  };
+  const row = (group) =>
+    h("tr", null, fill(apiCell(group[0]), muted(group.map((check) => check.mode).join(", "))),
+      names.map((name) => cell(support(group[0])[name], name)));
+  return {
+    tally: `${plural(rows.length, "row")}. ✓ has a kernel, ∅ has none, blank was not tried. A kernel may still have faults.`,
+    content: pagedTable("table.dtypes", "Dtype support", ["API", ...names], rows, row),
+  };
+}
+
+function inputsView(filters) {
+  const { names, given } = classesBlock();
+  const classesOf = (check) => given[check.position].map((position) => names[position]);
+  const selected = selectChecks(filters, classesOf).filter((check) => given[check.position].length);
+  const apis = [...groupBy(selected, (check) => `${check.target}\n${check.api}`).values()];
+  const item = (group) => {
+    const all = unique(group.flatMap(classesOf)).sort(natural);
+    const families = groupBy(all, (name) => (name.includes(": ") ? name.split(": ")[0] : "other"));
+    const summary = h("span.line", null, h("code.api", null, group[0].api), recipeBadge(group[0]),
+      `${number(all.length)} input ${all.length === 1 ? "class" : "classes"}`, h("span.where.muted", null, targetName(group[0].target)));
+    return disclosure("details", summary, () =>
+      h("dl.detail", null, [...families].map(([family, members]) =>
+        [h("dt", null, family), h("dd", null, members.map((name) => name.replace(`${family}: `, "")).join(", "))])));
+  };
+  const list = h("div.list");
+  return {
+    tally: `${plural(apis.length, "API")}, with the classes of input that each was given. Search for a class to see which got it.`,
+    content: [list, pager(list, apis, item)],
+  };
+}
