@@ -7,7 +7,7 @@ from pathlib import Path
 from scattercheck.reports.files import ReportError, explained, write_atomic
 from scattercheck.reports.junit import render_junit
 from scattercheck.reports.page import render_page
-from scattercheck.reports.reproducers import write_reproducers
+from scattercheck.reports.reproducers import with_distinct_reproducers, write_reproducers
 from scattercheck.reports.result import Result
 from scattercheck.reports.store import check_references, encode_result, read_result
 from scattercheck.reports.summary import render_summary
@@ -41,6 +41,7 @@ def write_output(result: Result, out: Path) -> None:
     """Write result.json, report.html, junit.xml, summary.md and repro/*.py, each atomically."""
     check_references(result, "The result")
     check_writable(out)
+    result = with_distinct_reproducers(result)
     # First, as everything else can be made again from it.
     write_atomic(out / RESULT_FILE, encode_result(result))
     for name, render in RENDERINGS.items():

@@ -2,14 +2,28 @@
 
 import hashlib
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 from scattercheck.reports.files import explained, to_bytes, write_atomic
-from scattercheck.reports.result import Finding
+from scattercheck.reports.result import Finding, Result
 
 # The digest and name of each script that scattercheck wrote. A file that does not match is the user's.
 MANIFEST = ".written"
+
+
+def with_distinct_reproducers(result: Result) -> Result:
+    """Number any path that two different scripts claim, as one finding's may in two versions of a framework."""
+    scripts: dict[str, str] = {}
+    findings = []
+    for finding in result.findings:
+        path, numbers = finding.reproducer, count(2)
+        # Some file systems ignore case.
+        while path and finding.script and scripts.setdefault(path.lower(), finding.script) != finding.script:
+            path = f"{finding.reproducer.removesuffix('.py')}-{next(numbers)}.py"
+        findings.append(finding if path == finding.reproducer else replace(finding, reproducer=path))
+    return replace(result, findings=tuple(findings))
 
 
 def write_reproducers(findings: Iterable[Finding], folder: Path) -> None:

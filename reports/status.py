@@ -125,6 +125,7 @@ class Counts:
     causes: Counter[Status]
     # New and known violations of the frameworks. A recipe's are left out.
     harms: Counter[Harm]
+    new_harms: Counter[Harm]
     # Baseline entries that were replayed and no longer show.
     fixed: int
 
@@ -135,7 +136,7 @@ class Counts:
 
 def count(result: Result) -> Counts:
     causes = group_by_cause(result.findings)
-    faults = (cause.lead for cause in causes if cause.status in (Status.NEW, Status.KNOWN) and not cause.lead.recipe)
+    faults = [cause.lead for cause in causes if cause.status in (Status.NEW, Status.KNOWN) and not cause.lead.recipe]
     return Counts(
         apis=len({check.api for check in result.checks if check.verdict in JUDGED and not check.recipe}),
         cases=sum(check.cases for check in result.checks),
@@ -143,6 +144,7 @@ def count(result: Result) -> Counts:
         checks=Counter(check.verdict for check in result.checks),
         causes=Counter(cause.status for cause in causes),
         harms=Counter(harm_of(finding.kind) for finding in faults),
+        new_harms=Counter(harm_of(finding.kind) for finding in faults if not finding.known),
         fixed=len({entry for check in result.checks for entry in check.fixed}),
     )
 

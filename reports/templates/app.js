@@ -8,6 +8,7 @@ const FIELDS = {
   verdict: { label: "Verdict", options: () => ["violation", "difference"] },
   kind: { label: "Kind", options: () => Object.keys(run.harms) },
   state: { label: "Verdict", options: () => Object.keys(STATES), name: (state) => STATES[state]?.word },
+  given: { label: "Input class", options: () => classesBlock().names.toSorted(natural) },
   from: { label: "From", options: () => unique(ports().map((port) => port.framework)) },
   to: { label: "To", options: () => unique(ports().map((port) => port.to_framework)) },
   standing: { label: "Standing", options: () => Object.keys(STANDINGS) },
@@ -28,7 +29,7 @@ const VIEWS = new Map(Object.entries({
   checks: { title: "Checks", draw: checksView, fields: [...SCOPE, "state"] },
   behaviours: { title: "Behaviours", draw: behavioursView, fields: [...SCOPE, "differ"] },
   dtypes: { title: "Dtypes", draw: dtypesView, fields: SCOPE },
-  inputs: { title: "Input classes", draw: inputsView, fields: SCOPE },
+  inputs: { title: "Input classes", draw: inputsView, fields: [...SCOPE, "given"] },
   porting: { title: "Porting", draw: portingView, fields: ["q", "from", "to", "operation"] },
   claims: { title: "Claims", draw: claimsView, fields: ["q", "standing"] },
 }));

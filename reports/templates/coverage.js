@@ -10,7 +10,9 @@ const passed = (check) => ["conforms", "difference"].includes(check.state);
 const statesIn = (group) => Object.keys(STATES).filter((state) => group.some((check) => check.state === state));
 const inState = (group, state) => group.filter((check) => check.state === state).length;
 const operations = unique([...checks, ...causes.flat()].map(operationOf)).sort(natural);
-const apiCell = (check) => h("th", { scope: "row" }, code(check.api), " ", recipeBadge(check), h("div.muted", null, targetName(check.target)));
+const apiCell = (check, ...more) =>
+  h("th", { scope: "row" }, code(check.api), " ", recipeBadge(check), h("div.muted", null, [targetName(check.target), ...more].join(" · ")));
+const byApi = (selected) => [...groupBy(selected, (check) => `${check.target}\n${check.api}`).values()];
 
 const selectChecks = (filters, extraText = () => []) =>
   checks.filter((check) =>
@@ -76,7 +78,7 @@ function matrix(selected, search) {
 
 function overviewView() {
   const grid = checks.length > 0 && h("section", null, h("h2", null, "Operations by target and mode"), matrix(checks));
-  return { tally: "", content: [targetsTable(), worstFindings(), grid] };
+  return { tally: "", content: h("div.overview", null, targetsTable(), worstFindings(), grid) };
 }
 
 function matrixView(filters) {
@@ -107,19 +109,28 @@ function dtypesView(filters) {
   const support = (check) => dtypesBlock()[check.position];
   const selected = selectChecks(filters).filter((check) => Object.keys(support(check)).length);
   const names = unique(selected.flatMap((check) => Object.keys(support(check)))).sort(natural);
-  // Modes that agree share a row.
-  const rows = [...groupBy(selected, (c) => [c.target, c.api, ...names.map((name) => support(c)[name])].join("\n")).values()];
+  // The modes of an API share a row unless they contradict each other.
+  const rows = byApi(selected).flatMap((group) => {
+    const own = [];
+    for (const check of group) {
+      const agrees = ({ dtypes }) => Object.entries(support(check)).every(([name, has]) => (dtypes[name] ?? has) === has);
+      if (!own.some(agrees)) own.push({ check, modes: [], dtypes: {} });
+      const shared = own.find(agrees);
+      shared.modes.push(check.mode);
+      Object.assign(shared.dtypes, support(check));
+    }
+    return own;
+  });
   const cell = (supported, name) => {
     if (supported === undefined) return h("td", { title: `${name}: not tried` });
     const { sign, tone } = STATES[supported ? "conforms" : "unsupported"];
     const label = `${name}: ${supported ? "supported" : "unsupported"}`;
     return h(`td.${tone}`, { title: label, "aria-label": label }, sign);
   };
-  const row = (group) =>
-    h("tr", null, fill(apiCell(group[0]), muted(group.map((check) => check.mode).join(", "))),
-      names.map((name) => cell(support(group[0])[name], name)));
+  const row = ({ check, modes, dtypes }) =>
+    h("tr", null, apiCell(check, modes.join(", ")), names.map((name) => cell(dtypes[name], name)));
   return {
-    tally: `${plural(rows.length, "row")}. ✓ has a kernel, ∅ has none, blank was not tried. A kernel may still have faults.`,
+    tally: `${plural(rows.length, "row")}. ✓ has a kernel, ∅ has none, blank was tried in none of the row's modes. A kernel may still have faults.`,
     content: pagedTable("table.dtypes", "Dtype support", ["API", ...names], rows, row),
   };
 }
@@ -127,8 +138,8 @@ function dtypesView(filters) {
 function inputsView(filters) {
   const { names, given } = classesBlock();
   const classesOf = (check) => given[check.position].map((position) => names[position]);
-  const selected = selectChecks(filters, classesOf).filter((check) => given[check.position].length);
-  const apis = [...groupBy(selected, (check) => `${check.target}\n${check.api}`).values()];
+  const selected = selectChecks(filters).filter((check) => given[check.position].length);
+  const apis = byApi(selected).filter((group) => !filters.given || group.flatMap(classesOf).includes(filters.given));
   const item = (group) => {
     const all = unique(group.flatMap(classesOf)).sort(natural);
     const families = groupBy(all, (name) => (name.includes(": ") ? name.split(": ")[0] : "other"));
@@ -140,7 +151,7 @@ function inputsView(filters) {
   };
   const list = h("div.list");
   return {
-    tally: `${plural(apis.length, "API")}, with the classes of input that each was given. Search for a class to see which got it.`,
+    tally: `${plural(apis.length, "API")}, with the classes of input that each was given.`,
     content: [list, pager(list, apis, item)],
   };
 }

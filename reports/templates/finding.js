@@ -66,7 +66,7 @@ function landings(updates) {
 
 function copyable(title, text, open) {
   const body = h("pre", { tabindex: 0 }, text);
-  const details = h("details", { open }, h("summary", null, `${plural(text.trimEnd().split("\n").length, "line")}`), body);
+  const details = h("details", { open }, h("summary", null, plural(text.trimEnd().split("\n").length, "line")), body);
   const status = h("span.muted", { role: "status" });
   const copy = async () => {
     try {

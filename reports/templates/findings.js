@@ -58,7 +58,7 @@ function worstFindings() {
     for (const same of groupBy(tier, ([row]) => row.target).values()) same.forEach((cause, n) => turn.set(cause, n));
     return tier.sort((a, b) => turn.get(a) - turn.get(b));
   });
-  return h("section", null,
+  return h("section.worst", null,
     h("div.title", null, h("h2", null, "Worst first"),
       h("a", { href: href("findings", { verdict: "violation" }) }, `See all ${number(violations.length)}`)),
     h("div.list", null, worst.slice(0, 5).map((cause) => causeItem(cause))));
