@@ -1,7 +1,10 @@
 """Decoding of the JSON documents that scattercheck reads. They are only ever data."""
 
+import gc
 import json
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -28,6 +31,19 @@ class Format(Generic[T]):
     hand_edited: bool = False
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Decoding makes millions of objects and no cycles, so collecting meanwhile only costs time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_document(path: Path, form: Format[T]) -> T:
     """Read and validate a document, or raise a ReportError that gives the cause."""
     raw = _parse(path, form)

@@ -30,13 +30,14 @@ def to_bytes(data: bytes | str) -> bytes:
 def read_limited(path: Path, limit: int) -> bytes:
     """Read a file of at most `limit` bytes."""
     with explained(f"read {path}"), path.open("rb") as file:
+        size = os.fstat(file.fileno()).st_size
         # A pipe has no size, so the read is bounded too.
-        if os.fstat(file.fileno()).st_size <= limit and len(data := file.read(limit + 1)) <= limit:
+        if size <= limit and len(data := file.read(size or limit + 1)) <= limit:
             return data
     raise ReportError(f"{path} is larger than the limit of {limit // MIB} MiB.")
 
 
-def write_atomic(path: Path, data: bytes | str) -> None:
+def write_atomic(path: Path, data: bytes | str, *, sync: bool = True) -> None:
     """Write all of `data` to `path`, or leave the old file as it was. Missing folders are made."""
     real = Path(os.path.realpath(path))
     temporary = real.with_name(f".scattercheck-{os.urandom(6).hex()}.tmp")
@@ -47,9 +48,10 @@ def write_atomic(path: Path, data: bytes | str) -> None:
         try:
             with temporary.open("xb") as file:
                 file.write(to_bytes(data))
-                file.flush()
-                # Some file systems report a full disk only now.
-                os.fsync(file.fileno())
+                if sync:
+                    file.flush()
+                    # Some file systems report a full disk only now.
+                    os.fsync(file.fileno())
             if real.exists():
                 shutil.copymode(real, temporary)
             temporary.replace(real)

@@ -46,7 +46,8 @@ def write_reproducers(findings: Iterable[Finding], folder: Path) -> None:
             if name not in ours:
                 _move_aside(folder / name)
             if ours.get(name) not in wanted:
-                write_atomic(folder / name, script)
+                # A wait for the disk after each of a thousand scripts would add seconds.
+                write_atomic(folder / name, script, sync=False)
         for name in ours.keys() - scripts.keys():
             (folder / name).unlink(missing_ok=True)
         _write_manifest(manifest, wanted)

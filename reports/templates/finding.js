@@ -130,7 +130,7 @@ function findingDetail(row, cause) {
   const facts = [
     ["In full", finding.summary.length > row.summary.length && finding.summary],
     ["Whose fault", finding.recipe && "A porting recipe of scattercheck's, not an API of the framework."],
-    [violation ? "Rule" : "Sides", finding.rule],
+    ["Rule", finding.rule],
     ["Source", finding.source && linked(finding.source)],
     ["Call", code(finding.call)],
     ["Smallest input", !finding.inputs.length && code(finding.smallest)],

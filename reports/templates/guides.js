@@ -48,7 +48,7 @@ function portingView(filters) {
   const row = (port) =>
     h("tr", null,
       h("td", null, h("b", null, port.api), h("div.text", null, code(port.call))),
-      h("td", { "data-label": `In ${port.to_framework}` }, h("b", null, port.to_api), " ", recipeBadge(port), h("div.text", null, code(port.to_call))),
+      h("td", null, muted(`in ${port.to_framework}: `), h("b", null, port.to_api), " ", recipeBadge(port), h("div.text", null, code(port.to_call))),
       h("td", null, port.differences.length + port.false_friends.length > 0 && h("ul", null,
         port.differences.map((text) => h("li", null, text)),
         port.false_friends.map((text) => h("li", null, h("b", null, "False friend: "), text)))));

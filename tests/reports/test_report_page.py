@@ -59,7 +59,7 @@ def test_the_first_screen(visit):
     expect(page.get_by_role("alert")).to_contain_text("incomplete")
     expect(listed(page)).to_have_text(["torch.scatter", "mindspore.ops.gather", "row_mul", "torch.take", "torch.put"])
     expect(listed(page).first).to_be_in_viewport()
-    page.get_by_role("link", name="2 silent wrong answers (1 new)").click()
+    page.get_by_role("link", name="2 (1 new) silent wrong answers").click()
     expect(listed(page)).to_have_text(["torch.scatter", "torch.take"])
 
 
