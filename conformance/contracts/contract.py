@@ -1,0 +1,70 @@
+"""One record for each way to call an API."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+
+from scattercheck.oracles.rules import Operation, Rules
+
+# The names that a call may use. The strategy of each operation says which it draws.
+ARGUMENTS = (
+    *("x", "index", "position", "mask", "updates", "value", "out", "key", "indices", "pieces"),
+    *("axis", "axis2", "batch_dims", "shape", "alpha", "fill", "start", "stop", "step", "offset", "wrap"),
+    *("count", "part", "rows", "lengths", "offsets"),
+)
+# Not an attribute, a keyword or a word in a string.
+ARGUMENT = re.compile(rf"(?<![\w.'\"])({'|'.join(ARGUMENTS)})\b(?!=[^=]|['\"])")
+
+
+class Holder(Enum):
+    """What x is passed as."""
+
+    TENSOR = "tensor"
+    # tf.Variable, mindspore.Parameter.
+    VARIABLE = "variable"
+    # A TF1 ref variable, which exists only in a Session.
+    REF = "ref"
+    # A variable of either kind.
+    VARIABLE_OR_REF = "variable or ref"
+
+
+@dataclass(frozen=True)
+class Contract:
+    # Spelt as users write it.
+    api: str
+    operation: Operation
+    # Python source. Its last line is an expression that gives the result, or an assignment to the written argument.
+    call: str
+    rules: Rules
+    # Names this way to call the API, if it has several. It is part of a finding's id.
+    form: str = ""
+    # The argument that the call updates.
+    writes: str | None = None
+    # False if the call gives nothing back, and the result is the written argument.
+    returns: bool = True
+    holder: Holder = Holder.TENSOR
+    # The dtypes that the documentation lists. Lack of a kernel for any other is not a fault.
+    dtypes: tuple[str, ...] = ()
+    # Where the rules are stated, if not on the API's own page.
+    source: str = ""
+    # The documentation's own point, paraphrased, where a reader of a finding needs it.
+    says: str = ""
+    # The first version that has this form.
+    since: str = ""
+    # Other rules that the documentation gives for a mode or a device, such as "compiled" or "cuda".
+    overrides: Mapping[str, Rules] = field(default_factory=dict, hash=False)
+    # The call takes a lock, so no update from another thread may be lost.
+    locks: bool = False
+    # A porting recipe of ours, rather than an API of the framework.
+    recipe: bool = False
+
+    @cached_property
+    def takes(self) -> frozenset[str]:
+        return frozenset(ARGUMENT.findall(self.call))
+
+    def rules_for(self, mode: str, device: str) -> Rules:
+        """Gradients of a compiled call fall under the rules for gradients, then under those for compiled calls."""
+        names = (mode, *{"compiled-grad": ("grad", "compiled"), "jvp": ("grad",)}.get(mode, ()), device)
+        return next((self.overrides[name] for name in names if name in self.overrides), self.rules)

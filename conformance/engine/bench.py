@@ -1,0 +1,176 @@
+"""Runs the trials of one check in workers, and says which failures are the mode's own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from scattercheck.engine.hosts import STARTUP_SECONDS, Died, HostFailed, Hung, Worker
+from scattercheck.engine.subject import Ready, Subject
+from scattercheck.engine.trial import Trial, judged, prepare
+from scattercheck.oracles.arguments import Oversized
+from scattercheck.oracles.batch import Batch
+from scattercheck.oracles.judge import Failure, Outcome, Tensor, judge
+from scattercheck.runners.runner import NOT_COMPILED, Variant
+from scattercheck.strategies.structure import Structure
+
+# A worker is replaced when it has grown by this many KiB: compilers keep every shape that they have seen.
+GROWTH = 700_000
+# Or when it has run this many batches, which bounds the call history that may have to be shrunk.
+BATCHES = 3000
+FATAL = ("crash", "hang")
+
+
+class NotCompiled(Exception):
+    """A compiled mode fell back to eager execution, so its results would prove nothing."""
+
+
+class Step(NamedTuple):
+    """A batch, as what generates it."""
+
+    structure: Structure
+    seed: int
+    calls: int
+    # The one call to make, or all of them.
+    call: int | None = None
+
+    def batch(self) -> Batch:
+        each = self.structure.examples
+        batch = self.structure.fill(self.seed, self.calls * each)
+        if self.call is None:
+            return batch
+        arrays = {name: array[self.call * each : (self.call + 1) * each] for name, array in batch.arrays.items()}
+        return Batch(each, arrays, batch.constants)
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A trial, and what came of it."""
+
+    trial: Trial
+    outcomes: Sequence[Outcome]
+    failures: Sequence[Failure]
+    death: Died | None = None
+
+    @property
+    def error(self) -> str | None:
+        return next((outcome.error for outcome in self.outcomes if outcome.error is not None), None)
+
+    @property
+    def returned(self) -> bool:
+        return any(outcome.error is None for outcome in self.outcomes)
+
+
+class Processes:
+    """The workers of one target: one for each set of process-wide settings, started on demand."""
+
+    def __init__(self, target: Ready, timeout: float) -> None:
+        self.target = target
+        self.timeout = timeout
+        self._workers: dict[str, Worker] = {}
+        self._first_size: dict[str, int] = {}
+        # What each worker has run so far.
+        self.history: dict[str, list[Step]] = {}
+
+    def restart(self, setup: str | None = None) -> None:
+        for name in list(self._workers) if setup is None else [setup]:
+            self._workers.pop(name).close()
+            self._first_size.pop(name, None)
+            del self.history[name]
+
+    def worker(self, setup: str) -> Worker:
+        if setup not in self._workers:
+            self._workers[setup], self.history[setup] = Worker(self.target.guarded), []
+            error, _ = self._workers[setup].ask(
+                STARTUP_SECONDS, "define", f"{self.target.runner.imports}\n{setup}", "0"
+            )
+            if error is not None:
+                raise HostFailed(error)
+        return self._workers[setup]
+
+    def patience(self, variant: Variant) -> float:
+        """The first compilation in a process takes dozens of times as long as the later ones."""
+        return self.timeout * (1 + variant.cost.shape / 40)
+
+    def run(self, trial: Trial, step: Step | None = None) -> Seen:
+        setup = trial.variant.setup
+        try:
+            replies, size = self.worker(setup).ask(self.patience(trial.variant), *trial.message())
+        except Died as death:
+            self.restart(setup)
+            return Seen(trial, (), [Failure("hang" if isinstance(death, Hung) else "crash")], death)
+        outcomes = [
+            Outcome(first, calls, error, [Tensor(*t) for t in outputs], [Tensor(*t) for t in after])
+            for first, calls, error, outputs, after in replies
+        ]
+        seen = Seen(trial, outcomes, judge(trial.demands, outcomes))
+        if step is not None:
+            self.history[setup].append(step)
+        worn = size - self._first_size.setdefault(setup, size) > GROWTH or len(self.history[setup]) > BATCHES
+        if worn or (seen.error is not None and re.search(self.target.runner.poisons, seen.error)):
+            self.restart(setup)
+        return seen
+
+
+class Bench:
+    def __init__(self, subject: Subject, timeout: float) -> None:
+        self.subject = subject
+        self.processes = Processes(subject.target, timeout)
+
+    def trial(self, structure: Structure, batch: Batch) -> Trial | None:
+        subject = self.subject
+        contract, variant = subject.contracts[structure.form.name], subject.variants[structure.variant]
+        if structure.dtype == "bfloat16" and subject.runner.bfloat16 is None:
+            return None
+        try:
+            return prepare(
+                subject.target, contract, variant, structure, *judged(structure, structure.form.rules, batch, variant)
+            )
+        except Oversized:
+            return None
+
+    def run(self, step: Step) -> Seen | None:
+        """None if there is nothing to ask of these cases."""
+        trial = self.trial(step.structure, step.batch())
+        if trial is None:
+            return None
+        seen = self.processes.run(trial, step)
+        if seen.error is not None and seen.error.startswith(f"AssertionError: {NOT_COMPILED}"):
+            raise NotCompiled(NOT_COMPILED)
+        return replace(seen, failures=self._own(seen)) if seen.failures else seen
+
+    def eagerly(self, trial: Trial) -> Seen | None:
+        """The same cases in eager mode, if this is another mode."""
+        target, variant = self.subject.target, self.subject.eager(trial.contract)
+        if variant is None:
+            return None
+        rules = trial.contract.rules_for("eager", target.info.device)
+        same = prepare(
+            target, trial.contract, variant, trial.structure, *judged(trial.structure, rules, trial.batch, variant)
+        )
+        return None if same is None else self.processes.run(same)
+
+    def _own(self, seen: Seen) -> list[Failure]:
+        """What the eager call gets wrong too is left to the eager check, so that one cause is one finding."""
+        if all(failure.fault in ("wrong-gradient", "nondeterministic") for failure in seen.failures):
+            return list(seen.failures)
+        eager = self.eagerly(seen.trial)
+        if eager is None:
+            return [failure for failure in seen.failures if not failure.relative]
+        if eager.death is not None:
+            return []
+        eager_faults = {failure.fault for failure in eager.failures if not failure.relative}
+
+        def stands(failure: Failure) -> bool:
+            if failure.fault == "accepts-invalid":
+                return not eager.returned and not self.lacks_kernel(eager.error)
+            if failure.fault == "rejects-valid":
+                return eager.error is None
+            if failure.fault in ("mutates-input", *FATAL):
+                return failure.fault not in eager_faults
+            return not eager_faults & {"wrong-value", "wrong-shape", "wrong-dtype"}
+
+        return [failure for failure in seen.failures if stands(failure)]
+
+    def lacks_kernel(self, error: str | None) -> bool:
+        return error is not None and re.search(self.subject.runner.no_kernel, error) is not None

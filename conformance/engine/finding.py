@@ -1,0 +1,177 @@
+"""Puts a confirmed failure into words."""
+
+import hashlib
+import re
+import textwrap
+from collections.abc import Iterator
+from math import prod
+
+from scattercheck.engine import grids, program
+from scattercheck.engine.confirm import Confirmation
+from scattercheck.engine.evidence import Evidence, symptom, to_witness
+from scattercheck.engine.subject import Subject
+from scattercheck.oracles.rules import Stance
+from scattercheck.reports.result import Finding, Kind, Outcome, Verdict
+from scattercheck.strategies.draw import topic
+
+_RULES = {
+    "wrong-value": "Each element of the result is one that the documented formula allows.",
+    "wrong-shape": "The result has the documented shape.",
+    "wrong-dtype": "The result has the dtype of the data.",
+    "wrong-gradient": "A gradient is the derivative of what the forward pass did.",
+    "mutates-input": "An argument that is not documented as updated stays as it was.",
+    "rejects-valid": "A call that meets the documented requirements gives a result.",
+    "accepts-invalid": "A call with invalid arguments raises an exception.",
+    "nondeterministic": "With determinism turned on, the same call gives the same bits.",
+    "crash": "No input kills the process.",
+    "hang": "No input hangs the process.",
+}
+_LIKE_EAGER = "A call ends as the eager call does: with an admissible result where that has one, or with its refusal."
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:8]
+
+
+def _marks(found: Evidence) -> tuple[object, ...]:
+    """What tells this cause from others. Sizes and error messages are left out: they vary with seeds and versions."""
+    failure = found.failure
+    if found.stateful:
+        return failure.fault, "after earlier calls"
+    classes = sorted(
+        {name for name in found.steps[-1].structure.classes() if not name.startswith(("form:", "variant:"))}
+    )
+    return failure.fault, "" if failure.fault == "rejects-valid" else symptom(failure), classes
+
+
+def identify(subject: Subject, found: Evidence) -> str:
+    structure = found.steps[-1].structure
+    way = () if found.stateful else (structure.form.name, structure.variant)
+    key = digest(subject.target.info.device, subject.api, subject.mode, way, _marks(found))
+    return f"{subject.api}-{subject.mode}-{found.failure.fault}-{key}"
+
+
+def _circumstances(found: Evidence) -> Iterator[str]:
+    if found.stateful:
+        yield "after earlier calls" if len(found.steps) > 1 else "now and then"
+        return
+    structure = found.steps[-1].structure
+    for label, wanted in found.trigger.items():
+        name = topic(label)
+        if isinstance(wanted, int):
+            if label.startswith("large "):
+                yield f"{name.removeprefix('large ')} of {wanted} or more"
+        elif label in ("form", "variant"):
+            if len(wanted) < len(structure.options[label]):
+                yield " or ".join(wanted[:3]) + " or others" * (len(wanted) > 3)
+        elif wanted == ("yes",):
+            yield name
+        elif label == "flaw":
+            if found.failure.fault != "accepts-invalid":
+                yield wanted[0]
+        else:
+            suffix = f" of {label.partition('.')[2]}" if name == "layout" else ""
+            yield f"{name}{suffix}: {', '.join(wanted[:4])}" + f" and {len(wanted) - 4} more" * (len(wanted) > 4)
+
+
+def _headline(found: Evidence) -> str:
+    failure, trial = found.failure, found.seen.trial
+    if failure.fault in ("crash", "hang"):
+        return f"The process {found.seen.death}"
+    if failure.fault == "rejects-valid":
+        return f"A valid call raises {failure.symptom.partition(':')[0]}"
+    if failure.fault == "accepts-invalid":
+        return (
+            f"No error for {trial.demands.expectation.detail}"
+            if failure.symptom == trial.demands.expectation.detail
+            else f"No error although {trial.demands.expectation.detail}"
+        )
+    if failure.fault == "mutates-input":
+        return f"The call changes its argument {failure.where}"
+    if failure.fault == "nondeterministic":
+        return "The same call gives two results"
+    aspect = {"wrong-shape": "shape of the ", "wrong-dtype": "dtype of the "}.get(failure.fault, "")
+    return f"Wrong {aspect}{failure.symptom}".replace("the x after", "x after")
+
+
+def outcomes(found: Evidence) -> tuple[Outcome, Outcome]:
+    """Expected and actual."""
+    failure, demands, death = found.failure, found.seen.trial.demands, found.seen.death
+    goal, actual, wrong = failure.goal or demands.result, failure.actual, None
+    if failure.total is not None:
+        return Outcome(text=f"Gradients that add up to {failure.total[0]}"), Outcome(text=f"They add up to {actual}")
+    if goal is not None and actual is not None and actual.shape == goal.shape and str(actual.dtype) == goal.dtype:
+        wrong = ~goal.of_call(failure.call).admits(actual.ravel())
+    if goal is not None:
+        expected = Outcome(
+            text=goal.name.capitalize() if failure.fault != "mutates-input" else f"{goal.name}, unchanged",
+            grid=grids.expected_grid(goal, failure.call, wrong),
+        )
+    elif death is not None and demands.expectation.stance is not Stance.INVALID:
+        expected = Outcome(text="A result or an exception")
+    else:
+        expected = Outcome(text=f"An exception: {demands.expectation.detail}")
+    if death is not None:
+        return expected, Outcome(text="\n".join([f"The process {death}", *death.output.strip().splitlines()[-4:]]))
+    if failure.fault == "rejects-valid":
+        return expected, Outcome(text=failure.symptom)
+    if actual is None:
+        return expected, Outcome(text="A result of another dtype")
+    count = "" if wrong is None else f"{wrong.sum()} of {wrong.size} elements are wrong"
+    return expected, Outcome(text=count or grids.one_line(actual), grid=grids.grid("actual", actual, wrong))
+
+
+def docstring(*paragraphs: str) -> str:
+    """Text from a framework or a contract stays text."""
+    text = "\n\n".join(textwrap.fill(p, 100, break_long_words=False, break_on_hyphens=False) for p in paragraphs if p)
+    return '"""' + re.sub(r"[^\n -~]", "?", text).replace("\\", "\\\\").replace('"', "'") + '\n"""\n\n'
+
+
+def describe(subject: Subject, found: Evidence, identity: str, confirmation: Confirmation) -> Finding:
+    failure, trial, info = found.failure, found.seen.trial, subject.target.info
+    contract = trial.contract
+    circumstances = "; ".join(dict.fromkeys(_circumstances(found)))
+    summary = _headline(found) + (f" ({circumstances})" if circumstances else "")
+    excused = failure.fault == "accepts-invalid" and trial.demands.expectation.stance is Stance.UNDEFINED
+    rule = "A result does not depend on earlier calls." if len(found.steps) > 1 and not found.seen.death else ""
+    rule = " ".join(filter(None, (rule or (_LIKE_EAGER if failure.relative else _RULES[failure.fault]), contract.says)))
+    source = contract.source or subject.runner.documentation(subject.api)
+    seen_with = f"Seen with {info.framework} {info.version} on {info.device}, NumPy {info.numpy}, Python {info.python}."
+    ending = "hangs" if failure.fault == "hang" else "dies" if failure.fault == "crash" else "exits 1"
+    header = docstring(
+        f"{subject.api}, {subject.mode}: {summary}.",
+        f"{rule} See {source}",
+        f"{seen_with} This script {ending} while the fault is present, and exits 0 otherwise.",
+    )
+    expected, actual = outcomes(found)
+    call = program.spell(contract.call, trial.batch.constants)
+    rules = contract.rules
+    kernel = (contract.operation.value, contract.holder.value != "tensor", rules.buffered)
+    # The reducers of an operation share their argument checks, but each has its own arithmetic.
+    arithmetic = rules.reducer.value if failure.fault in ("wrong-value", "wrong-gradient") else ""
+    return Finding(
+        id=identity,
+        target=info.id,
+        api=subject.api,
+        mode=subject.mode,
+        verdict=Verdict.DIFFERENCE if excused else Verdict.VIOLATION,
+        kind=Kind(failure.fault),
+        summary=summary,
+        reproducer=f"repro/{re.sub(r'[^A-Za-z0-9.-]+', '_', f'{identity}-{info.version}')}-{digest(info.id)[:4]}.py",
+        script=header + confirmation.script,
+        operation=contract.operation.value,
+        cause=digest(kernel, arithmetic, symptom(failure), _marks(found)),
+        rule=rule,
+        source=source,
+        call=call,
+        smallest=f"{'; '.join(call.splitlines())} with {grids.inputs_line(trial, failure.call)}",
+        elements=sum(prod(array.shape[1:]) for array in trial.demands.arguments.values()),
+        inputs=grids.input_grids(trial, failure.call),
+        expected=expected,
+        actual=actual,
+        landings=grids.landings(trial, failure.call),
+        witness=to_witness(found),
+        reproduced=confirmation.reproduced,
+        attempts=confirmation.attempts,
+        recipe=contract.recipe,
+    )

@@ -1,0 +1,108 @@
+"""Writes a contract's call as source, for the worker to run and the reproducer to print."""
+
+import ast
+import math
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from string import Template
+from textwrap import indent
+from typing import Any
+
+from scattercheck.contracts.contract import ARGUMENT, Contract, Holder
+from scattercheck.oracles.dtypes import Shape
+from scattercheck.runners.runner import Runner, Style, Variant
+from scattercheck.strategies.layouts import Layout
+
+
+def literal(value: Any) -> str:
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"nan": "np.nan", "inf": "np.inf", "-inf": "-np.inf"}[repr(value)]
+    if isinstance(value, complex):
+        return f"complex({literal(value.real)}, {literal(value.imag)})"
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    return repr(value)
+
+
+def _key_part(part: Any) -> str:
+    if isinstance(part, slice):
+        start, stop, step = ("" if bound is None else bound for bound in (part.start, part.stop, part.step))
+        return f"{start}:{stop}:{step}".removesuffix(":" if step == "" else "")
+    return "..." if part is Ellipsis else repr(part)
+
+
+def spell(call: str, constants: Mapping[str, Any]) -> str:
+    """The call with its constants written out."""
+    spelt = {name: ", ".join(map(_key_part, v)) if name == "key" else literal(v) for name, v in constants.items()}
+    return ARGUMENT.sub(lambda match: spelt.get(match[0], match[0]), call)
+
+
+@cache
+def _is_statement(call: str) -> bool:
+    return not isinstance(ast.parse(call).body[-1], ast.Expr)
+
+
+def body(contract: Contract, constants: Mapping[str, Any]) -> tuple[list[str], str]:
+    """The statements of a call, and the expression for its result."""
+    lines = spell(contract.call, constants).splitlines()
+    if contract.returns and not _is_statement(contract.call):
+        return lines[:-1], lines[-1]
+    return lines, str(contract.writes)
+
+
+def works_on_copy(variant: Variant) -> bool:
+    """Whether an in-place call leaves the caller's tensor alone."""
+    return variant.isolated or variant.style not in (Style.PLAIN, Style.THREADS)
+
+
+def program(
+    runner: Runner,
+    contract: Contract,
+    variant: Variant,
+    constants: Mapping[str, Any],
+    names: Sequence[str],
+    differentiated: Sequence[str],
+    mapped: Mapping[str, int],
+) -> str:
+    statements, result = body(contract, constants)
+    if contract.writes and works_on_copy(variant) and not variant.isolated:
+        statements.insert(0, f"{contract.writes} = {runner.copy.format(contract.writes)}")
+    params = ", ".join(names)
+    lines = "\n".join([*statements, f"return {result}"])
+    call = f"def call({params}):\n{indent(lines, '    ')}\n"
+    if not variant.program:
+        return call
+    run = Template(variant.program).substitute(
+        params=params,
+        wrt=", ".join(differentiated) + ",",
+        tangents=", ".join(f"{name}_tangent" for name in differentiated) + ",",
+        in_axes=repr(tuple(mapped.get(name) for name in names)),
+    )
+    return f"{call}\n{run.strip().replace(',:', ':').replace(',]', ']')}\n"
+
+
+def tensor(
+    runner: Runner, device: str, array: str, dtype: str, shape: Shape, layout: Layout | None, holder: Holder
+) -> str:
+    """The expression that makes an argument from `array`, which is the storage of its layout."""
+    made = runner.devices[device].tensor.format(array)
+    if dtype == "bfloat16" and runner.bfloat16 is not None:
+        made = runner.bfloat16.tensor.format(array=array, tensor=made)
+    if layout is not None:
+        if layout.order is not None:
+            made = runner.views["permute"].format(made, shape=layout.order)
+        if layout.expanded:
+            made = runner.views["expand"].format(made, shape=shape)
+        elif layout.name != "transposed":
+            made += "[1:]" if layout.name == "offset" else f"[{':, ' * layout.axis}::2]"
+    return made if holder is Holder.TENSOR else runner.variable.format(made)
+
+
+def to_numpy(runner: Runner, device: str, expression: str, dtype: str) -> str:
+    narrow = dtype == "bfloat16" and runner.bfloat16
+    return (narrow.numpy if narrow else runner.devices[device].numpy).format(expression)
+
+
+def rename(source: str, name: str, to: str) -> str:
+    return re.sub(rf"(?<![\w.\"])(?<!the )(?<!not ){name}\b", to, source)

@@ -1,0 +1,71 @@
+"""What one check is about: an API's contracts, in one mode, on one target."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from scattercheck.contracts.contract import Contract
+from scattercheck.engine.hosts import Address
+from scattercheck.reports import result
+from scattercheck.runners.runner import Runner, Style, Variant, is_before
+from scattercheck.strategies.space import Form, Space
+
+DERIVATIVES = (Style.GRAD, Style.JVP)
+
+
+@dataclass(frozen=True)
+class Ready:
+    """A target that has passed its health check."""
+
+    runner: Runner
+    info: result.Target
+    # Workers for the search, with heap checks where the platform has them, and workers as a user would have them.
+    guarded: Address
+    plain: Address
+
+
+@dataclass(frozen=True)
+class Subject:
+    target: Ready
+    api: str
+    mode: str
+
+    @property
+    def runner(self) -> Runner:
+        return self.target.runner
+
+    @cached_property
+    def contracts(self) -> Mapping[str, Contract]:
+        """The forms that this mode can run and this version has, by name."""
+        return {
+            contract.form or "default": contract
+            for contract in self.runner.contracts[self.api]
+            if self.runner.variants(contract, self.mode)
+            and not (contract.since and is_before(self.target.info.version, contract.since))
+        }
+
+    @cached_property
+    def variants(self) -> Mapping[str, Variant]:
+        return {variant.name: variant for variant in self.runner.modes[self.mode]}
+
+    @cached_property
+    def space(self) -> Space:
+        style = self.runner.modes[self.mode][0].style
+        forms = tuple(
+            Form(
+                name=name,
+                operation=contract.operation,
+                rules=contract.rules_for(self.mode, self.target.info.device),
+                takes=contract.takes,
+                writes=contract.writes,
+                variants=tuple(variant.name for variant in self.runner.variants(contract, self.mode)),
+            )
+            for name, contract in self.contracts.items()
+        )
+        # A tangent must have the layout of its tensor, and a mapped axis already makes each example a view.
+        layouts = self.runner.layouts if style in (Style.PLAIN, Style.GRAD) else ()
+        return Space(forms=forms, layouts=layouts, smooth=style in DERIVATIVES, mapped=style is Style.VMAP)
+
+    def eager(self, contract: Contract) -> Variant | None:
+        """What calls in this mode are held against. None in eager mode, and for an API that has no such mode."""
+        return None if self.mode == "eager" else next(iter(self.runner.variants(contract, "eager")), None)

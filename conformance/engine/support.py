@@ -1,0 +1,107 @@
+"""Tells a missing kernel, which is `unsupported`, from a valid call that is refused, which is a fault."""
+
+import re
+from dataclasses import replace
+
+from scattercheck.engine.bench import Bench, Seen, Step
+from scattercheck.strategies.structure import Structure, build
+
+# The API or one of its options is not in this version.
+ABSENT = re.compile(r"^AttributeError: .* has no attribute|^TypeError: .*unexpected keyword")
+USUAL_DTYPE = "float32"
+
+Kernel = tuple[str, str, str, str | None]
+
+
+def _kernel(structure: Structure) -> Kernel:
+    return structure.form.name, structure.variant, structure.dtype, structure.index_dtype
+
+
+class Support:
+    """Runs steps, and learns from them which combinations of form and dtypes the framework has."""
+
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.subject = bench.subject
+        # For each combination: None if it is there, or else the error that its simplest call gives.
+        self._missing: dict[Kernel, str | None] = {}
+        self._probes: dict[Kernel, Seen | None] = {}
+        self.dtypes: dict[str, bool] = {}
+        self.reason = ""
+
+    def known_missing(self, structure: Structure) -> bool:
+        form, variant, dtype, _ = kernel = _kernel(structure)
+        return bool(self._missing.get(kernel) or self._missing.get((form, variant, dtype, None)))
+
+    def run(self, step: Step) -> Seen | None:
+        """None if the cases cannot be judged here."""
+        structure = step.structure
+        if self.known_missing(structure) or (seen := self.bench.run(step)) is None:
+            return None
+        if seen.error is None or seen.returned:
+            if seen.death is None and seen.trial.demands.result is not None:
+                self._missing[_kernel(structure)], self.dtypes[structure.dtype] = None, True
+            return seen
+        kernel = _kernel(structure)
+        if kernel not in self._missing:
+            self._missing[kernel] = self._why_missing(structure)
+        reason = self._missing[kernel]
+        if reason is None and seen.trial.demands.result is not None:
+            if not self._documented_index(structure):
+                reason = seen.error
+            elif self.bench.lacks_kernel(seen.error) and not self._promised(structure):
+                reason = seen.error
+            elif not seen.failures and self.subject.mode != "eager":
+                # The eager call fails too, which says nothing about this mode.
+                reason = seen.error
+        if reason is None:
+            return seen
+        self.reason = self.reason or reason
+        kept = [failure for failure in seen.failures if failure.fault == "mutates-input"]
+        return replace(seen, failures=kept) if kept else None
+
+    def _promised(self, structure: Structure) -> bool:
+        """Documented dtypes are promised for plain calls. No documentation lists them for gradients or compilers."""
+        contract = self.subject.contracts[structure.form.name]
+        plain = self.subject.eager(contract) is None
+        return plain and structure.dtype in contract.dtypes and self._documented_index(structure)
+
+    def _documented_index(self, structure: Structure) -> bool:
+        return structure.index_dtype in (None, *structure.form.rules.index_dtypes)
+
+    def _probe(self, structure: Structure, index_dtype: str | None) -> str | None:
+        """The error of the simplest call with these dtypes: an eager one, unless only the mode has a kernel."""
+        form, variant, dtype, _ = _kernel(structure)
+        key = (form, variant, dtype, index_dtype)
+        if key not in self._probes:
+            pins = {"form": form, "variant": variant, "dtype": dtype}
+            if index_dtype is not None:
+                keys = {
+                    label: value for label, value in structure.choices.items() if label.startswith(("key", "parts"))
+                }
+                pins |= {**keys, "rank": structure.choices.get("parts", 1), "index dtype": index_dtype}  # type: ignore[dict-item]
+            step = Step(build(self.subject.space, pins), 0, 1)
+            trial = self.bench.trial(step.structure, step.batch())
+            seen = trial and self.bench.eagerly(trial)
+            if trial is not None and (seen is None or (seen.error and self.dtypes.get(dtype))):
+                seen = self.bench.processes.run(trial, step)
+            self._probes[key] = seen
+        seen = self._probes[key]
+        return None if seen is None else seen.error
+
+    def _why_missing(self, structure: Structure) -> str | None:
+        form, variant, dtype, index_dtype = _kernel(structure)
+        contract = self.subject.contracts[form]
+        error = self._probe(structure, None)
+        if error is not None:
+            self.dtypes.setdefault(dtype, False)
+            # A refusal of the usual dtype that does not say "not implemented" is a fault, or any breakage would pass.
+            usual = (
+                dtype == USUAL_DTYPE and dtype in (contract.dtypes or (dtype,)) and not self.bench.lacks_kernel(error)
+            )
+            promised = self.subject.eager(contract) is None and dtype in contract.dtypes
+            if (usual or promised) and not ABSENT.search(error):
+                return None
+            self._missing[form, variant, dtype, None] = error
+            return error
+        return None if self._documented_index(structure) else self._probe(structure, index_dtype)

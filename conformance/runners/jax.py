@@ -1,0 +1,68 @@
+"""JAX."""
+
+from functools import partial
+
+from scattercheck.contracts.catalogue import contracts_in
+from scattercheck.runners.runner import NOT_COMPILED, BFloat16, Cost, Device, Runner, Style, Variant
+
+# Without x64, JAX narrows 64-bit arrays.
+IMPORTS = 'import jax\n\njax.config.update("jax_enable_x64", True)'
+
+JIT = f"""
+@jax.jit
+def %s($params):
+    assert all(isinstance(array, jax.core.Tracer) for array in ($params,)), "{NOT_COMPILED}"
+    return call($params)
+"""
+# JAX's convention for complex numbers is the conjugate of PyTorch's.
+GRAD = """
+def run($params, weights):
+    result, pull_back = jax.vjp(lambda $wrt: %s($params), $wrt)
+    return result, *(gradient.conj() for gradient in pull_back(weights.conj()))
+"""
+JVP = """
+def run($params, $tangents):
+    return jax.jvp(lambda $wrt: call($params), ($wrt), ($tangents))
+"""
+VMAP = "run = jax.vmap(call, in_axes=$in_axes)"
+
+RUNNER = Runner(
+    name="jax",
+    module="jax",
+    imports=IMPORTS,
+    load_contracts=partial(contracts_in, "scattercheck.contracts.jax"),
+    devices={
+        "cpu": Device(tensor="jax.device_put({})", numpy="np.asarray({})", environment={"JAX_PLATFORMS": "cpu"}),
+        "cuda": Device(
+            tensor="jax.device_put({})",
+            numpy="np.asarray({})",
+            health='assert jax.default_backend() == "gpu", "JAX finds no GPU"',
+            environment={"XLA_PYTHON_CLIENT_PREALLOCATE": "false"},
+        ),
+    },
+    bfloat16=BFloat16(
+        dtype="jax.numpy.bfloat16",
+        tensor="jax.device_put({array}.astype(jax.numpy.bfloat16))",
+        numpy='np.asarray({}).astype("float32")',
+    ),
+    modes={
+        "eager": (Variant(name="eager", cost=Cost(0.3, 25)),),
+        "compiled": (Variant(name="jit", program=JIT % "run", cost=Cost(0.15, 40)),),
+        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(2, 120)),),
+        "compiled-grad": (
+            Variant(name="jit", style=Style.GRAD, program=JIT % "compiled" + GRAD % "compiled", cost=Cost(1, 120)),
+        ),
+        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, cost=Cost(2, 100)),),
+        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, cost=Cost(2, 80)),),
+        "sequence": (Variant(name="default dispatch", cost=Cost(0.3, 80)),),
+    },
+    poisons="CUDA_ERROR",
+    remedy="Install jax and jaxlib of matching versions in that interpreter.",
+    documentation=lambda api: (
+        f"https://docs.jax.dev/en/latest/_autosummary/{'jax.numpy.ndarray.at' if '.Array.' in api else api}.html"
+    ),
+    tested="0.10.2",
+    requirements=lambda version: (f"jax=={version}",),
+    python=">=3.11",
+    namespaces=("jax.numpy", "jax.lax", "jax.ops"),
+)

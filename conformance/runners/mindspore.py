@@ -1,0 +1,93 @@
+"""MindSpore."""
+
+from functools import partial
+
+from scattercheck.contracts.catalogue import contracts_in
+from scattercheck.contracts.contract import Holder
+from scattercheck.runners.runner import THREADS_PROGRAM, BFloat16, Cost, Device, Runner, Style, Variant
+
+# Dispatch is asynchronous by default, so that an error may surface in a later call. Only `sequence` keeps that.
+BLOCKING = "mindspore.runtime.launch_blocking()"
+
+GRAPH = """
+@mindspore.jit
+def run($params):
+    return call($params)
+"""
+GRAD = """
+def run($params, weights):
+    result, pull_back = mindspore.vjp(lambda $wrt: call($params), $wrt)
+    return result, *pull_back(weights)
+"""
+JVP = """
+def run($params, $tangents):
+    return mindspore.jvp(lambda $wrt: call($params), ($wrt), ($tangents))
+"""
+VMAP = "run = mindspore.vmap(call, in_axes=$in_axes)"
+TENSOR = (Holder.TENSOR,)
+
+HEALTH = """
+assert np.lib.NumpyVersion(np.__version__) < "2.0.0", f"MindSpore fails at random on NumPy {np.__version__}"
+"""
+
+RUNNER = Runner(
+    name="mindspore",
+    module="mindspore",
+    imports="import mindspore\nimport mindspore.numpy",
+    load_contracts=partial(contracts_in, "scattercheck.contracts.mindspore"),
+    devices={
+        "cpu": Device(tensor="mindspore.Tensor({})", numpy="{}.asnumpy()", environment={"DEVICE_TARGET": "CPU"}),
+        "cuda": Device(
+            tensor="mindspore.Tensor({})",
+            numpy="{}.asnumpy()",
+            health='assert mindspore.get_context("device_target") == "GPU", "this MindSpore build finds no GPU"',
+        ),
+    },
+    bfloat16=BFloat16(
+        dtype="mindspore.bfloat16",
+        tensor="mindspore.Tensor({array}, mindspore.bfloat16)",
+        numpy='{}.asnumpy().astype("float32")',
+    ),
+    modes={
+        "eager": (Variant(name="eager", setup=BLOCKING, cost=Cost(0.12)),),
+        "graph": (
+            Variant(name="jit", program=GRAPH, setup=BLOCKING, cost=Cost(0.6, 8), needs_file=True, fragile=True),
+        ),
+        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD, setup=BLOCKING, cost=Cost(0.6), holders=TENSOR),),
+        "jvp": (
+            Variant(
+                name="jvp", style=Style.JVP, program=JVP, setup=BLOCKING, cost=Cost(20), holders=TENSOR, needs_file=True
+            ),
+        ),
+        "vmap": (
+            Variant(
+                name="vmap",
+                style=Style.VMAP,
+                program=VMAP,
+                setup=BLOCKING,
+                cost=Cost(1, 10),
+                holders=TENSOR,
+                needs_file=True,
+                fragile=True,
+            ),
+        ),
+        "sequence": (
+            Variant(name="default dispatch", cost=Cost(0.4)),
+            Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, cost=Cost(8)),
+        ),
+    },
+    environment={"GLOG_v": "3"},
+    variable="mindspore.Parameter({})",
+    copy="{}.copy()",
+    views={"permute": "{}.permute{shape}", "expand": "{}.broadcast_to({shape})"},
+    layouts=("transposed", "strided", "offset", "expanded"),
+    no_kernel=r"unregistered|[Uu]nsupported op|not implemented|NotImplementedError|does not support this kernel data type",
+    health=HEALTH,
+    remedy='MindSpore needs NumPy 1 and Python 3.12 or older: run pip install "numpy<2" there, '
+    "or let scattercheck manage an environment with --target mindspore==VERSION.",
+    documentation=lambda api: f"the docstring of {api}",
+    tested="2.10.0",
+    requirements=lambda version: (f"mindspore=={version}", "numpy<2"),
+    python=">=3.10,<3.13",
+    namespaces=("mindspore.ops", "mindspore.Tensor", "mindspore.mint", "mindspore.numpy"),
+)

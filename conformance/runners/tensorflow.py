@@ -1,0 +1,162 @@
+"""TensorFlow."""
+
+from functools import partial
+
+from scattercheck.contracts.catalogue import contracts_in
+from scattercheck.contracts.contract import Holder
+from scattercheck.runners.runner import (
+    NOT_COMPILED,
+    THREADS_PROGRAM,
+    TWICE_PROGRAM,
+    BFloat16,
+    Cost,
+    Device,
+    Runner,
+    Style,
+    Variant,
+    is_before,
+)
+
+FUNCTION = f"""
+@tf.function(autograph=False%s)
+def %s($params):
+    assert not tf.executing_eagerly(), "{NOT_COMPILED}"
+    return call($params)
+"""
+UNKNOWN_SHAPES = (
+    FUNCTION % ("", "traced")
+    + """
+def run($params):
+    specs = [t if isinstance(t, tf.Variable) else tf.TensorSpec([None] * t.shape.rank, t.dtype) for t in ($params,)]
+    return traced.get_concrete_function(*specs)($params)
+"""
+)
+SESSION = """
+def run($params):
+    arrays = [tensor.numpy() for tensor in ($params,)]
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        $params, = map(tf.constant, arrays)%s
+        result = session.run(call($params))
+    return tf.constant(result)
+"""
+SESSION_VARIABLE = """
+        x = tf.compat.v1.Variable(x, use_resource=%s)
+        session.run(x.initializer)"""
+GRAD = """
+def run($params, weights):
+    with tf.GradientTape() as tape:
+        tape.watch([$wrt])
+        result = %s($params)
+    gradients = tape.gradient(result, [$wrt], weights, unconnected_gradients="zero")
+    return result, *map(tf.convert_to_tensor, gradients)
+"""
+JVP = """
+def run($params, $tangents):
+    with tf.autodiff.ForwardAccumulator([$wrt], [$tangents]) as accumulator:
+        result = call($params)
+    return result, tf.convert_to_tensor(accumulator.jvp(result, unconnected_gradients="zero"))
+"""
+VMAP = """
+def run(*tensors):
+    axes = $in_axes
+    mapped = {n: tf.experimental.numpy.moveaxis(tensors[n], a, 0) for n, a in enumerate(axes) if a is not None}
+    return tf.vectorized_map(lambda one: call(*(one.get(n, t) for n, t in enumerate(tensors))), mapped, warn=False)
+"""
+XLA = ", jit_compile=True"
+TENSOR = (Holder.TENSOR,)
+
+
+def _session(name: str, variable: str, *holders: Holder) -> Variant:
+    return Variant(name=name, program=SESSION % variable, cost=Cost(4), holders=holders, isolated=True)
+
+
+def _documentation(api: str) -> str:
+    page, _, method = api.partition(".Variable.") if ".Variable." in api else api.partition(".Tensor.")
+    page = api.rpartition(".")[0] if method else page
+    return f"https://www.tensorflow.org/api_docs/python/{page.replace('.', '/')}" + (f"#{method}" if method else "")
+
+
+RUNNER = Runner(
+    name="tensorflow",
+    module="tensorflow",
+    imports="import tensorflow as tf",
+    load_contracts=partial(contracts_in, "scattercheck.contracts.tensorflow"),
+    devices={
+        "cpu": Device(tensor="tf.constant({})", numpy="{}.numpy()", environment={"CUDA_VISIBLE_DEVICES": "-1"}),
+        "cuda": Device(
+            tensor="tf.identity(tf.constant({}))",
+            numpy="{}.numpy()",
+            health='assert tf.config.list_physical_devices("GPU"), "TensorFlow lists no GPU"',
+            environment={"TF_FORCE_GPU_ALLOW_GROWTH": "true"},
+        ),
+    },
+    bfloat16=BFloat16(
+        dtype="tf.bfloat16",
+        tensor="tf.constant({array}.astype(tf.bfloat16.as_numpy_dtype))",
+        numpy='{}.numpy().astype("float32")',
+    ),
+    modes={
+        "eager": (Variant(name="eager", cost=Cost(0.07)),),
+        "session": (
+            _session("constants", "", Holder.TENSOR),
+            _session("ref variable", SESSION_VARIABLE % False, Holder.REF, Holder.VARIABLE_OR_REF),
+            _session("resource variable", SESSION_VARIABLE % True, Holder.VARIABLE, Holder.VARIABLE_OR_REF),
+        ),
+        "graph": (
+            Variant(name="known shapes", program=FUNCTION % ("", "run"), cost=Cost(0.4, 6)),
+            Variant(name="unknown shapes", program=UNKNOWN_SHAPES, cost=Cost(0.6, 5)),
+        ),
+        "compiled": (Variant(name="xla", program=FUNCTION % (XLA, "run"), cost=Cost(0.4, 25)),),
+        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(0.5)),),
+        "compiled-grad": (
+            Variant(
+                name="xla",
+                style=Style.GRAD,
+                program=FUNCTION % (XLA, "compiled") + GRAD % "compiled",
+                cost=Cost(1, 80),
+            ),
+        ),
+        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, cost=Cost(1, 25), holders=TENSOR),),
+        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, cost=Cost(20), holders=TENSOR),),
+        "sequence": (
+            Variant(name="default dispatch", cost=Cost(0.07)),
+            Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, cost=Cost(3)),
+            Variant(
+                name="deterministic",
+                style=Style.TWICE,
+                program=TWICE_PROGRAM,
+                setup="tf.config.experimental.enable_op_determinism()",
+                cost=Cost(0.12),
+            ),
+        ),
+    },
+    environment={"TF_CPP_MIN_LOG_LEVEL": "2", "TF_NUM_INTRAOP_THREADS": "2", "TF_NUM_INTEROP_THREADS": "2"},
+    variable="tf.Variable({})",
+    layouts=("offset",),
+    no_kernel=(
+        r"Could not find device for node|No OpKernel was registered|No registered '\w+' OpKernel"
+        r"|not in (the )?list of allowed values|Detected unsupported operations|^UnimplementedError"
+        r"|^NotImplementedError|^LookupError"
+    ),
+    poisons="CUDA_ERROR",
+    remedy=(
+        "TensorFlow 2.22 crashes on NumPy 1, and TensorFlow 2.17 and older need it: install the NumPy that fits, "
+        "or leave out the path and let scattercheck manage an environment with --target tensorflow==VERSION."
+    ),
+    documentation=_documentation,
+    tested="2.22.1",
+    requirements=lambda version: (
+        f"tensorflow-cpu=={version}",
+        "numpy<2" if is_before(version, "2.18") else "numpy>=2",
+    ),
+    namespaces=(
+        "tf",
+        "tf.math",
+        "tf.sparse",
+        "tf.nn",
+        "tf.compat.v1",
+        "tf.Variable",
+        "tf.raw_ops",
+        "tf.experimental.numpy",
+    ),
+)

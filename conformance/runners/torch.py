@@ -1,0 +1,113 @@
+"""PyTorch."""
+
+from functools import partial
+
+from scattercheck.contracts.catalogue import contracts_in
+from scattercheck.runners.runner import (
+    NOT_COMPILED,
+    TWICE_PROGRAM,
+    BFloat16,
+    Cost,
+    Device,
+    Runner,
+    Style,
+    Variant,
+    is_before,
+)
+
+# Two threads, whatever the machine has, so that parallel kernels run and a seed repeats.
+SETUP = "torch.set_num_threads(2)"
+
+GRAD = """
+def run($params, weights):
+    $wrt = [tensor.detach().requires_grad_() for tensor in ($wrt)]
+    result = %s($params)
+    return result, *torch.autograd.grad(result, ($wrt), weights, materialize_grads=True)
+"""
+JVP = """
+def run($params, $tangents):
+    return torch.func.jvp(lambda $wrt: call($params), ($wrt), ($tangents))
+"""
+VMAP = "run = torch.vmap(call, in_dims=$in_axes)"
+
+COMPILE_SETUP = f"""{SETUP}
+torch._dynamo.config.cache_size_limit = torch._dynamo.config.accumulated_cache_size_limit = 10_000
+torch._dynamo.config.capture_dynamic_output_shape_ops = torch._dynamo.config.capture_scalar_outputs = True"""
+COMPILED = f"""
+@torch.compile(fullgraph=True, dynamic=%s)
+def %s($params):
+    assert torch.compiler.is_compiling(), "{NOT_COMPILED}"
+    return call($params)
+"""
+NEEDS_COMPILER = """
+import os, shutil, sys
+compiler = os.environ.get("CXX", "clang++" if sys.platform == "darwin" else "g++")
+assert shutil.which(compiler), f"torch.compile needs a C++ compiler, and {compiler} is not installed"
+"""
+
+
+def _compiled(name: str, style: Style, program: str, shape: float) -> Variant:
+    cost = Cost(0.1, shape)
+    return Variant(name=name, style=style, program=program, setup=COMPILE_SETUP, cost=cost, requires=NEEDS_COMPILER)
+
+
+EAGER = Variant(name="eager", setup=SETUP, cost=Cost(0.012))
+PRELOAD = "import torch._dynamo, torch._inductor.compile_fx"
+
+RUNNER = Runner(
+    name="torch",
+    module="torch",
+    imports="import torch",
+    load_contracts=partial(contracts_in, "scattercheck.contracts.torch"),
+    devices={
+        "cpu": Device(tensor="torch.from_numpy({})", numpy="{}.numpy(force=True)"),
+        "cuda": Device(
+            tensor="torch.from_numpy({}).cuda()",
+            numpy="{}.numpy(force=True)",
+            health='assert torch.cuda.is_available(), "torch.cuda.is_available() is False"',
+            environment={"CUBLAS_WORKSPACE_CONFIG": ":4096:8"},
+        ),
+    },
+    bfloat16=BFloat16(dtype="torch.bfloat16", tensor="{tensor}.bfloat16()", numpy="{}.float().numpy(force=True)"),
+    modes={
+        "eager": (EAGER,),
+        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", setup=SETUP, cost=Cost(0.08)),),
+        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, setup=SETUP, cost=Cost(0.15)),),
+        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, setup=SETUP, cost=Cost(0.1)),),
+        "compiled": (
+            _compiled("static", Style.PLAIN, COMPILED % (False, "run"), 300),
+            _compiled("dynamic", Style.PLAIN, COMPILED % (True, "run"), 400),
+        ),
+        "compiled-grad": (
+            _compiled("static", Style.GRAD, COMPILED % (False, "compiled") + GRAD % "compiled", 900),
+            _compiled("dynamic", Style.GRAD, COMPILED % (True, "compiled") + GRAD % "compiled", 1200),
+        ),
+        "sequence": (
+            Variant(name="default dispatch", setup=SETUP, cost=EAGER.cost),
+            Variant(
+                name="deterministic",
+                style=Style.TWICE,
+                program=TWICE_PROGRAM,
+                setup=f"{SETUP}\ntorch.use_deterministic_algorithms(True)",
+                cost=Cost(0.03),
+            ),
+        ),
+    },
+    preload=dict.fromkeys(("compiled", "compiled-grad", "jvp", "sequence"), PRELOAD)
+    | {"grad": "import torch.fx.experimental.symbolic_shapes"},
+    environment={"OMP_WAIT_POLICY": "PASSIVE", "TORCHINDUCTOR_COMPILE_THREADS": "1"},
+    copy="{}.clone()",
+    views={"permute": "{}.permute{shape}", "expand": "{}.expand{shape}"},
+    layouts=("transposed", "strided", "offset", "expanded", "transposed and expanded"),
+    no_kernel=r"not implemented|NotImplementedError|^Unsupported|does not have a deterministic implementation",
+    poisons="device-side assert|CUDA error",
+    remedy="Install a torch build that imports in that interpreter, with NumPy beside it (numpy<2 before torch 2.3).",
+    documentation=lambda api: f"https://docs.pytorch.org/docs/stable/generated/{api}.html",
+    tested="2.16.0",
+    requirements=lambda version: (
+        f"torch=={version}",
+        "numpy<2" if is_before(version, "2.5") else "numpy",
+        "setuptools",
+    ),
+    namespaces=("torch", "torch.Tensor"),
+)

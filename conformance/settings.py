@@ -1,0 +1,50 @@
+"""What to run, and how hard to search."""
+
+from dataclasses import dataclass
+
+from scattercheck.runners.runner import MODES
+
+
+@dataclass(frozen=True, kw_only=True)
+class Profile:
+    modes: tuple[str, ...]
+    # Managed when no target is given and none is installed.
+    frameworks: tuple[str, ...]
+    # What a check may spend, by the runner's cost model: milliseconds, plus the price of so many new shapes.
+    milliseconds: float
+    shapes: float
+    # Seconds to search if no budget is given.
+    budget: float | None = None
+
+
+_THREE = ("torch", "tensorflow", "mindspore")
+PROFILES = {
+    "quick": Profile(modes=("eager", "session", "grad"), frameworks=_THREE, milliseconds=200, shapes=30),
+    "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), milliseconds=500, shapes=30),
+    "deep": Profile(modes=MODES, frameworks=(*_THREE, "jax"), milliseconds=500, shapes=30, budget=3600),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    # Globs. None of them means every API.
+    apis: tuple[str, ...] = ()
+    # None of them means those of the profile.
+    modes: tuple[str, ...] = ()
+    profile: str = "quick"
+    # Seconds to search in all. Without a budget, the profile fixes the amount of work.
+    budget: float | None = None
+    seed: int = 0
+    jobs: int = 1
+    # Part I of N.
+    shard: tuple[int, int] | None = None
+    # Seconds after which a call counts as hung. Modes that compile get more.
+    timeout: float = 30.0
+
+    @property
+    def chosen_modes(self) -> tuple[str, ...]:
+        return self.modes or PROFILES[self.profile].modes
+
+    @property
+    def seconds(self) -> float | None:
+        return self.budget or PROFILES[self.profile].budget

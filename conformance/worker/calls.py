@@ -1,0 +1,162 @@
+"""Executes source text on arrays, and sends back what happened. It knows no framework.
+
+Messages hold only built-in types, since NumPy 2 pickles do not load in NumPy 1.
+"""
+
+from __future__ import annotations
+
+import os
+import resource
+import sys
+import tempfile
+import types
+import warnings
+from collections.abc import Callable, Sequence
+from functools import cache
+from multiprocessing.connection import Connection
+from typing import Any
+
+import numpy as np
+
+# A dtype's name, the shape of one tensor, and the bytes of one or more.
+Packed = tuple[str, tuple[int, ...], bytes]
+MOST_PROGRAMS = 256
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {' '.join(str(error).split())}"[:1500]
+
+
+def run_source(source: str, namespace: dict[str, Any], on_disk: bool) -> dict[str, Any]:
+    """Some compilers read a function's file, and look its module up."""
+    if not on_disk:
+        scope = dict(namespace)
+        exec(source, scope)
+        return scope
+    descriptor, path = tempfile.mkstemp(".py", "program_")
+    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+        file.write(source)
+    module = types.ModuleType(os.path.basename(path)[:-3])
+    vars(module).update(namespace, __name__=module.__name__, __file__=path)
+    sys.modules[module.__name__] = module
+    exec(compile(source, path, "exec"), vars(module))
+    return vars(module)
+
+
+def unpack(dtype: str, shape: tuple[int, ...], data: bytes) -> Any:
+    if dtype == "bfloat16":
+        return (np.frombuffer(data, np.uint16).astype(np.uint32) << 16).view(np.float32).reshape(shape)
+    return np.frombuffer(data, dtype).reshape(shape)
+
+
+@cache
+def dtype_name(dtype: Any) -> str:
+    return str(dtype.name)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.namespace: dict[str, Any] = {"__name__": "scattercheck_program", "np": np}
+        self.programs: dict[str, Callable[..., Any]] = {}
+        self.converters: dict[str, Callable[..., Any]] = {}
+
+    def define(self, source: str, expression: str) -> tuple[str | None, Any]:
+        """Run source in the shared namespace. Returns an error, or the value of the expression."""
+        try:
+            exec(source, self.namespace)
+            return None, eval(expression, self.namespace)
+        except Exception as error:
+            return describe(error), None
+
+    def script(self, source: str) -> tuple[str | None, Any]:
+        """Run a reproducer. Returns an uncaught error, or its exit code."""
+        try:
+            run_source(source, {}, on_disk=True)
+        except SystemExit as stop:
+            return None, stop.code
+        except Exception as error:
+            return describe(error), None
+        return None, 0
+
+    def converter(self, source: str) -> Callable[..., Any]:
+        if source not in self.converters:
+            self.converters[source] = eval(source, self.namespace)
+        return self.converters[source]
+
+    def reader(self, plain: str, bfloat16: str, widen: str) -> Callable[[Any], Packed]:
+        to_numpy, to_float32, narrow = self.converter(plain), self.converter(widen), self.converter(bfloat16)
+
+        def read(tensor: Any) -> Packed:
+            if narrow(tensor):
+                array = np.asarray(to_float32(tensor))
+                return "bfloat16", array.shape, (array.view(np.uint32) >> 16).astype(np.uint16).tobytes()
+            array = to_numpy(tensor)
+            return dtype_name(array.dtype), array.shape, array.tobytes()
+
+        return read
+
+    def calls(
+        self,
+        program: str,
+        needs_file: bool,
+        fragile: bool,
+        count: int,
+        inputs: Sequence[tuple[str, str, tuple[int, ...], bytes]],
+        watched: int,
+        readers: tuple[str, str, str],
+    ) -> tuple[list[Any], int]:
+        """Make `count` calls. Returns the outcomes, neighbours that ended alike joined, and the peak size in KiB."""
+        if program not in self.programs:
+            if len(self.programs) > MOST_PROGRAMS:
+                self.programs.clear()
+            scope = run_source(program, self.namespace, needs_file)
+            self.programs[program] = scope.get("run", scope["call"])
+        run, read = self.programs[program], self.reader(*readers)
+        columns = [(self.converter(make), unpack(dtype, (count, *shape), data)) for make, dtype, shape, data in inputs]
+        ended: list[tuple[str | None, list[Packed], list[Packed]]] = []
+        for number in range(count):
+            tensors: list[Any] = []
+            try:
+                # Each call gets buffers of its own, so that an overrun lands where the allocator can notice it.
+                tensors = [make(column[number, ...].copy()) for make, column in columns]
+                returned = run(*tensors)
+                outputs = list(map(read, returned)) if type(returned) is tuple else [read(returned)]
+                ended.append((None, outputs, list(map(read, tensors[:watched]))))
+                del returned
+            except Exception as error:
+                ended.append((describe(error), [], read_after_error(read, tensors[:watched])))
+                if fragile:
+                    self.programs.pop(program, None)
+        return join(ended), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (10 * (sys.platform == "darwin"))
+
+
+def read_after_error(read: Callable[[Any], Packed], tensors: list[Any]) -> list[Packed]:
+    try:
+        return list(map(read, tensors))
+    except Exception:
+        return []
+
+
+def join(ended: list[tuple[str | None, list[Packed], list[Packed]]]) -> list[Any]:
+    forms = [(error, [tensor[:2] for tensor in outputs + after]) for error, outputs, after in ended]
+    starts = [number for number, form in enumerate(forms) if not number or form != forms[number - 1]]
+    joined = []
+    for start, stop in zip(starts, [*starts[1:], len(ended)], strict=True):
+        errors, *groups = zip(*ended[start:stop], strict=True)
+        outputs, after = (
+            [(*column[0][:2], b"".join([tensor[2] for tensor in column])) for column in zip(*group, strict=True)]
+            for group in groups
+        )
+        joined.append((start, stop - start, errors[0], outputs, after))
+    return joined
+
+
+def serve(descriptor: int) -> None:
+    warnings.simplefilter("ignore")
+    connection, worker = Connection(descriptor), Worker()
+    while True:
+        try:
+            method, *arguments = connection.recv()
+        except EOFError:
+            os._exit(0)
+        connection.send(getattr(worker, method)(*arguments))

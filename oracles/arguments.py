@@ -1,0 +1,237 @@
+"""What every address map works with: argument checks, index resolution and the pool of values.
+
+All arrays here keep the batch's leading fill axis. Shapes and axes are those of one case.
+"""
+
+from dataclasses import dataclass
+from math import prod
+from typing import Any, NoReturn
+
+import numpy as np
+
+from scattercheck.oracles.batch import Batch
+from scattercheck.oracles.dtypes import NAME, Array, DType, Shape, is_inexact, is_integer, precision
+from scattercheck.oracles.rules import Condition, Index, Rules, Stance, Vacant
+
+# In place of a position: a write that goes nowhere, or a value that the documentation leaves open.
+NOWHERE = -1
+MOST_CELLS = 2**24
+
+_REFUSALS = {Index.RAISES: Stance.INVALID, Index.NOT_STATED: Stance.NOT_STATED, Index.UNDEFINED: Stance.UNDEFINED}
+
+
+class Irregular(Exception):
+    """The call has no documented result."""
+
+    def __init__(self, condition: Condition, stance: Stance, detail: str) -> None:
+        super().__init__(detail)
+        self.condition = condition
+        self.stance = stance
+        self.detail = detail
+
+
+class Uneven(Exception):
+    """The fills differ in validity or in the shape of their result, so they cannot be judged as one batch."""
+
+
+class Oversized(Exception):
+    """The result is too large to be worth working out."""
+
+
+@dataclass(frozen=True)
+class AddressMap:
+    """Where each element of the result comes from, as positions in the pool."""
+
+    # For each element of the result, what it holds if no update lands on it.
+    base: Array
+    # For each update, the flat element of the result that it lands on, and its own position.
+    target: Array | None = None
+    source: Array | None = None
+
+
+def cells(fills: int, shape: Shape) -> Array:
+    """The flat position of each element of a batch of results."""
+    if fills * prod(shape) > MOST_CELLS:
+        raise Oversized
+    return np.arange(fills * prod(shape)).reshape(fills, *shape)
+
+
+def broadcast(array: Array, shape: Shape) -> Array:
+    """NumPy's broadcasting, for each fill."""
+    if array.shape[1:] == shape:
+        return array
+    padded = array.reshape(len(array), *(1,) * (len(shape) + 1 - array.ndim), *array.shape[1:])
+    return np.broadcast_to(padded, (len(array), *shape))
+
+
+def broadcasts_to(shape: Shape, wanted: Shape) -> bool:
+    return len(shape) <= len(wanted) and all(a in (1, b) for a, b in zip(shape[::-1], wanted[::-1], strict=False))
+
+
+def flatten(array: Array) -> Array:
+    return array.reshape(len(array), prod(array.shape[1:]))
+
+
+def shared(values: Array) -> Any:
+    """The one value that all fills have."""
+    if len(values) > 1 and (values != values[0]).any():
+        raise Uneven
+    return values[0].item()
+
+
+def anywhere(found: Array) -> bool:
+    """Whether something is found in each fill, or in none."""
+    return bool(found.any()) and bool(shared(flatten(found).any(axis=1)))
+
+
+class Arguments:
+    """A batch as an address map reads it. The pool is every value that may reach the result, end to end."""
+
+    def __init__(self, batch: Batch, rules: Rules) -> None:
+        self.batch = batch
+        self.rules = rules
+        self.fills = batch.fills
+        self.constants = batch.constants
+        # Conditions met so far for which the call may raise.
+        self.optional: list[Condition] = []
+        self.spans: dict[str, slice] = {}
+        self._pool: list[Array] = []
+        self._size = 0
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.batch.arrays or name in self.constants
+
+    @property
+    def dtype(self) -> DType:
+        return self._pool[0].dtype
+
+    def pool(self) -> Array:
+        return self._pool[0] if len(self._pool) == 1 else np.concatenate(self._pool)
+
+    def refuse(self, condition: Condition, detail: str) -> NoReturn:
+        raise Irregular(condition, self.rules.stance(condition), detail)
+
+    def need(self, holds: bool, detail: str) -> None:
+        if not holds:
+            self.refuse(Condition.BAD_SHAPE, detail)
+
+    def meet(self, condition: Condition, detail: str = "") -> None:
+        """Go on if the rules give this condition its natural meaning."""
+        stance = self.rules.stance(condition)
+        if stance is Stance.OPTIONAL:
+            self.optional.append(condition)
+        elif stance is not Stance.VALID:
+            self.refuse(condition, detail or condition.value)
+
+    def common_shape(self, *shapes: Shape) -> Shape:
+        try:
+            return np.broadcast_shapes(*shapes)
+        except ValueError:
+            self.refuse(Condition.BAD_SHAPE, f"shapes {' and '.join(map(str, shapes))} do not broadcast")
+
+    def _array(self, name: str, ranks: range) -> Array:
+        array = self.batch.arrays[name]
+        if array.ndim - 1 not in ranks:
+            self.refuse(Condition.OTHER_RANK, f"{name} has rank {array.ndim - 1}")
+        if not array.size:
+            self.meet(Condition.EMPTY, f"{name} is empty")
+        return array
+
+    def _add_to_pool(self, values: Array) -> Array:
+        self._pool.append(values.ravel())
+        self._size += values.size
+        return np.arange(self._size - values.size, self._size).reshape(values.shape)
+
+    def positions(self, name: str) -> Array:
+        """Put a tensor of data in the pool, and return the position of each of its elements."""
+        array = self._array(name, self.rules.rank if name == "x" else self.rules.updates_rank)
+        if self._pool and array.dtype != self.dtype:
+            self.refuse(Condition.MIXED_DTYPES, f"{name} is {NAME[array.dtype]}, not {NAME[self.dtype]}")
+        self.spans[name] = slice(self._size, self._size + array.size)
+        return self._add_to_pool(array)
+
+    def scalar(self, value: complex, shape: Shape) -> Array:
+        return np.broadcast_to(self._add_to_pool(np.array(value, self.dtype)), (self.fills, *shape))
+
+    def vacant(self, shape: Shape) -> Array:
+        """Positions for elements that get no value from the arguments."""
+        if "fill" in self.constants:
+            return self.scalar(self.constants["fill"], shape)
+        if self.rules.vacant is Vacant.NOT_STATED:
+            return np.full((self.fills, *shape), NOWHERE)
+        return self.scalar(_vacant_value(self.rules.vacant, self.dtype), shape)
+
+    def read(self, found: Array) -> AddressMap:
+        """The result of a gather, with the vacant value for each dropped read."""
+        if Index.DROPS in (self.rules.negative, self.rules.out_of_range):
+            found = np.where(found == NOWHERE, self.vacant(found.shape[1:]), found)
+        return AddressMap(found)
+
+    def axis(self, rank: int, name: str = "axis") -> int:
+        axis: int = self.constants.get(name, 0)
+        if not -rank <= axis < rank:
+            self.refuse(Condition.BAD_AXIS if name in self else Condition.BAD_SHAPE, f"rank {rank} has no axis {axis}")
+        if axis < 0:
+            self.meet(Condition.NEGATIVE_AXIS)
+        return axis % rank
+
+    def mask(self, name: str = "mask") -> Array:
+        mask = self._array(name, self.rules.index_rank)
+        if mask.dtype.kind != "b":
+            self.refuse(Condition.NUMERIC_MASK, f"{name} is {NAME[mask.dtype]}")
+        return mask
+
+    def index(self, name: str = "index") -> Array:
+        """An index as int64. Where the call has a Python integer, `position`, that is the index."""
+        if name == "index" and "position" in self.constants:
+            return np.full(self.fills, self.constants["position"])
+        index = self._array(name, self.rules.index_rank)
+        if not is_integer(index.dtype):
+            self.refuse(Condition.FLOAT_INDEX, f"{name} is {NAME[index.dtype]}")
+        if NAME[index.dtype] not in self.rules.index_dtypes:
+            self.meet(Condition.OTHER_INDEX_DTYPE)
+        if index.ndim == 1:
+            self.meet(Condition.SCALAR_INDEX)
+        if index.dtype == np.uint64 and anywhere(index >= 2**63):
+            # Every framework here converts an index to int64, and none says what becomes of these.
+            raise Irregular(Condition.BAD_INDEX, Stance.UNDEFINED, f"{name} does not fit int64")
+        return index.astype(np.int64, copy=False)
+
+    def resolve(self, index: Array, size: int | Array) -> tuple[Array, Array | None]:
+        """Bring an index into 0..size-1 as the rules say. Also returns which entries are dropped, if any are."""
+        negative, beyond = index < 0, index >= size
+        if not (negative.any() or beyond.any()):
+            return index, None
+        if self.rules.negative is Index.WRAPS:
+            index = np.where(negative, index + size, index)
+            groups = [(beyond | (index < 0), self.rules.out_of_range, Condition.BAD_INDEX)]
+        else:
+            groups = [
+                (negative, self.rules.negative, Condition.NEGATIVE_INDEX),
+                (beyond, self.rules.out_of_range, Condition.BAD_INDEX),
+            ]
+        dropped = None
+        for outside, policy, condition in groups:
+            if policy in _REFUSALS:
+                if anywhere(outside):
+                    raise Irregular(condition, _REFUSALS[policy], condition.value)
+            elif outside.any():
+                if not np.all(size):
+                    raise Irregular(condition, Stance.UNDEFINED, "index into an empty axis")
+                moved = index % size if policy is Index.WRAPS else np.clip(index, 0, size - 1)
+                index = np.where(outside, moved, index)
+                if policy is Index.DROPS:
+                    dropped = outside if dropped is None else dropped | outside
+        return index, dropped
+
+
+def _vacant_value(vacant: Vacant, dtype: DType) -> complex:
+    if vacant in (Vacant.ZERO, Vacant.ONE):
+        return int(vacant is Vacant.ONE)
+    low = vacant in (Vacant.LOWEST, Vacant.MINUS_INFINITY) or (vacant is Vacant.NAN and dtype.kind == "i")
+    if not is_inexact(dtype):
+        return not low if dtype.kind == "b" else int(np.iinfo(dtype).min if low else np.iinfo(dtype).max)
+    if vacant is Vacant.NAN:
+        return np.nan
+    size = precision(dtype).largest if vacant in (Vacant.LOWEST, Vacant.HIGHEST) else np.inf
+    return -size if low else size

@@ -1,0 +1,220 @@
+"""The rules that an API's documentation states, as far as the oracle needs them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
+from typing import Any, Self
+
+
+class Operation(StrEnum):
+    """Each has a file of this name in oracles/, in strategies/ and among each framework's contracts."""
+
+    SCATTER_ELEMENTS = auto()
+    SCATTER_ND = auto()
+    SCATTER_SLICES = auto()
+    MASKED_SCATTER = auto()
+    SLICE_SCATTER = auto()
+    DIAGONAL_SCATTER = auto()
+    SUBSCRIPT_WRITE = auto()
+    GATHER_ELEMENTS = auto()
+    GATHER_ND = auto()
+    GATHER_SLICES = auto()
+    MASKED_SELECT = auto()
+    BOOLEAN_MASK = auto()
+    SUBSCRIPT_READ = auto()
+    WHERE = auto()
+    SEGMENT = auto()
+    PARTITION = auto()
+    STITCH = auto()
+
+
+class Reducer(Enum):
+    ASSIGN = "assign"
+    ADD = "add"
+    SUB = "sub"
+    MUL = "mul"
+    DIV = "div"
+    MIN = "min"
+    MAX = "max"
+    MEAN = "mean"
+    SQRT_N = "sqrt_n"
+
+
+class Stance(Enum):
+    """What the documentation says about one condition of a call."""
+
+    VALID = "valid"
+    # Silent, but only one result makes sense: the call gives it or raises.
+    OPTIONAL = "optional"
+    INVALID = "invalid"
+    # Anything but a crash, yet a compiled call must not accept what the eager call refuses.
+    NOT_STATED = "not stated"
+    # Declared undefined or unchecked: anything but a crash.
+    UNDEFINED = "undefined"
+
+
+class Condition(Enum):
+    """Something about a call that some API refuses or leaves open."""
+
+    # These leave a call without a meaning.
+    BAD_AXIS = "axis out of range"
+    BAD_SHAPE = "shapes that do not fit"
+    BAD_INDEX = "index out of range"
+    NEGATIVE_INDEX = "negative index"
+    BAD_LENGTHS = "segment lengths that do not fit"
+    ZERO_STEP = "slice step of zero"
+    FLOAT_INDEX = "floating-point index"
+    NUMERIC_MASK = "mask that is not boolean"
+    MIXED_DTYPES = "mixed dtypes"
+    OTHER_RANK = "rank that is not documented"
+    NO_ARITHMETIC = "reducer that the dtype lacks"
+    # These have one.
+    EMPTY = "empty tensor"
+    SCALAR_INPUT = "rank-0 input"
+    SCALAR_INDEX = "rank-0 index"
+    NEGATIVE_AXIS = "negative axis"
+    NEGATIVE_STEP = "negative step"
+    SLICE_PAST_END = "slice bound out of range"
+    OTHER_INDEX_DTYPE = "index dtype that is not documented"
+    ZERO_DEPTH = "index depth of zero"
+    DUPLICATES = "duplicate indices"
+    UNSORTED = "unsorted segment ids"
+    INTEGER_DIVISION = "integer division"
+    DIVISION_BY_ZERO = "division by zero"
+    SMALLER_INDEX = "index smaller than input"
+    BROADCAST_INDEX = "broadcast index"
+    BROADCAST_MASK = "broadcast mask"
+    BROADCAST_INPUT = "broadcast input"
+    ROW_MASK = "vector mask that picks rows"
+    SHORT_MASK = "mask shorter than axis"
+    SCALAR_UPDATES = "rank-0 updates"
+    BROADCAST_UPDATES = "broadcast updates"
+    PADDED_UPDATES = "updates with extra leading axes"
+    LARGER_UPDATES = "updates larger than index"
+    RESHAPED_UPDATES = "updates of another shape"
+    CYCLED_UPDATES = "updates that repeat"
+
+
+# A condition that is not listed is invalid, unless a contract says otherwise.
+DEFAULT_STANCES = {
+    Condition.NUMERIC_MASK: Stance.NOT_STATED,
+    Condition.MIXED_DTYPES: Stance.NOT_STATED,
+    Condition.OTHER_RANK: Stance.NOT_STATED,
+    Condition.NO_ARITHMETIC: Stance.NOT_STATED,
+    Condition.EMPTY: Stance.VALID,
+    Condition.SCALAR_INPUT: Stance.OPTIONAL,
+    Condition.SCALAR_INDEX: Stance.VALID,
+    Condition.NEGATIVE_AXIS: Stance.OPTIONAL,
+    Condition.NEGATIVE_STEP: Stance.VALID,
+    Condition.SLICE_PAST_END: Stance.VALID,
+    Condition.OTHER_INDEX_DTYPE: Stance.OPTIONAL,
+    Condition.ZERO_DEPTH: Stance.OPTIONAL,
+    Condition.DUPLICATES: Stance.VALID,
+    Condition.UNSORTED: Stance.VALID,
+    Condition.INTEGER_DIVISION: Stance.VALID,
+    Condition.DIVISION_BY_ZERO: Stance.OPTIONAL,
+    Condition.BROADCAST_MASK: Stance.VALID,
+}
+
+
+class Index(Enum):
+    """What becomes of an index outside 0..n-1."""
+
+    RAISES = "raises"
+    WRAPS = "wraps"
+    CLAMPS = "clamps"
+    # A write is skipped, and a read gives the vacant value.
+    DROPS = "drops"
+    NOT_STATED = "not stated"
+    UNDEFINED = "undefined"
+
+
+class Winner(Enum):
+    """Which of several writes to one element stays."""
+
+    ANY = "any"
+    FIRST = "first"
+    LAST = "last"
+
+
+class Vacant(Enum):
+    """The value of an empty segment, a dropped read, or an element that nothing is stitched to."""
+
+    NOT_STATED = "not stated"
+    ZERO = "0"
+    ONE = "1"
+    LOWEST = "the lowest finite value"
+    HIGHEST = "the highest finite value"
+    # For integers, the lowest and the highest value.
+    MINUS_INFINITY = "-inf"
+    INFINITY = "inf"
+    # For signed integers the lowest value, for unsigned ones the highest, for booleans True.
+    NAN = "NaN"
+
+
+class KeyPart(Enum):
+    """What may stand between the brackets of a subscript."""
+
+    SLICE = "slice"
+    INTEGER = "integer"
+    TENSOR = "tensor"
+    LIST = "list"
+    MASK = "mask"
+    NEW_AXIS = "new axis"
+    ELLIPSIS = "ellipsis"
+
+
+ANY_RANK = range(64)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    reducer: Reducer = Reducer.ASSIGN
+    # Whether the old value takes part in a reduction.
+    include_self: bool = True
+    # `x[i] += v` reads, combines and then overwrites, so that duplicates compete instead of adding up.
+    buffered: bool = False
+    winner: Winner = Winner.ANY
+    # `negative` governs -n..-1, and everything below unless it is WRAPS. `out_of_range` governs the rest.
+    negative: Index = Index.NOT_STATED
+    out_of_range: Index = Index.RAISES
+    vacant: Vacant = Vacant.NOT_STATED
+    # The input is addressed as if it were flattened.
+    flat: bool = False
+    # How many leading axes of input and index are paired, where the call has no `batch_dims`. -1 is all but the last.
+    batch_dims: int = 0
+    # The documented ranks. Any other is Condition.OTHER_RANK.
+    rank: range = ANY_RANK
+    index_rank: range = ANY_RANK
+    updates_rank: range = ANY_RANK
+    # The documented index dtypes, the usual one first.
+    index_dtypes: tuple[str, ...] = ("int64", "int32")
+    key_parts: tuple[KeyPart, ...] = tuple(KeyPart)
+    stances: Mapping[Condition, Stance] = field(default_factory=dict, hash=False)
+
+    def stance(self, condition: Condition) -> Stance:
+        return self.stances.get(condition) or DEFAULT_STANCES.get(condition, Stance.INVALID)
+
+    def allows(self, condition: Condition) -> bool:
+        return self.stance(condition) in (Stance.VALID, Stance.OPTIONAL)
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    def valid(self, *conditions: Condition) -> Self:
+        return self._taking(Stance.VALID, conditions)
+
+    def optional(self, *conditions: Condition) -> Self:
+        return self._taking(Stance.OPTIONAL, conditions)
+
+    def invalid(self, *conditions: Condition) -> Self:
+        return self._taking(Stance.INVALID, conditions)
+
+    def not_stated(self, *conditions: Condition) -> Self:
+        return self._taking(Stance.NOT_STATED, conditions)
+
+    def undefined(self, *conditions: Condition) -> Self:
+        return self._taking(Stance.UNDEFINED, conditions)
+
+    def _taking(self, stance: Stance, conditions: tuple[Condition, ...]) -> Self:
+        return replace(self, stances={**self.stances, **dict.fromkeys(conditions, stance)})

@@ -1,0 +1,78 @@
+"""x[key], as NumPy defines it, with the API's own rules for indices out of range."""
+
+from typing import Any
+
+import numpy as np
+
+from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, Uneven
+from scattercheck.oracles.batch import Name
+from scattercheck.oracles.dtypes import Array
+from scattercheck.oracles.rules import Condition
+
+
+def check_slice(args: Arguments, part: slice, size: int) -> None:
+    if part.step == 0:
+        args.refuse(Condition.ZERO_STEP, "the step is zero")
+    if part.step is not None and part.step < 0:
+        args.meet(Condition.NEGATIVE_STEP)
+    if any(bound is not None and not -size <= bound <= size for bound in (part.start, part.stop)):
+        args.meet(Condition.SLICE_PAST_END)
+
+
+def _is_mask(part: object) -> bool:
+    return isinstance(part, Name) and part.name.startswith("mask")
+
+
+def _width(args: Arguments, part: Any) -> int:
+    """How many axes of x a part of the key stands for."""
+    if part is None or part is Ellipsis:
+        return 0
+    return args.batch.arrays[part.name].ndim - 1 if _is_mask(part) else 1
+
+
+def select(args: Arguments, x: Array) -> Array:
+    key = args.constants["key" if "key" in args else "indices"]
+    spare = x.ndim - 1 - sum(_width(args, part) for part in key)
+    args.need(spare >= 0, f"too many indices for rank {x.ndim - 1}")
+    parts: list[Any] = []
+    index_shapes = []
+    axis = 1
+    for part in key:
+        width = spare if part is Ellipsis else _width(args, part)
+        if isinstance(part, slice):
+            check_slice(args, part, x.shape[axis])
+        elif _is_mask(part):
+            part = args.mask(part.name)
+            args.need(part.shape[1:] == x.shape[axis : axis + width], "a mask does not match the axes that it covers")
+        elif part is not None and part is not Ellipsis:
+            index = args.index(part.name) if isinstance(part, Name) else np.array([part] * args.fills, np.int64)
+            index_shapes.append(index.shape[1:])
+            part, dropped = args.resolve(index, x.shape[axis])
+            if dropped is not None:
+                # Dropped entries point at one more slice, which leads nowhere.
+                part = np.where(dropped, x.shape[axis], part)
+                x = np.insert(x, x.shape[axis], NOWHERE, axis=axis)
+        parts.append(part)
+        axis += width
+    if len(set(index_shapes) - {()}) > 1:
+        args.meet(Condition.BROADCAST_INDEX)
+    return _subscript(args, x, parts)
+
+
+def _subscript(args: Arguments, x: Array, parts: list[Any]) -> Array:
+    if not any(isinstance(part, np.ndarray) for part in parts):
+        return x[(slice(None), *parts)]
+    columns = [part if isinstance(part, np.ndarray) else [part] * args.fills for part in parts]
+    try:
+        found = [np.asarray(case)[key] for case, key in zip(x, zip(*columns, strict=True), strict=True)]
+    except IndexError as error:
+        if args.fills > 1:
+            raise Uneven from None
+        args.refuse(Condition.BAD_SHAPE, str(error).strip())
+    if len({case.shape for case in found}) > 1:
+        raise Uneven
+    return np.array(found)
+
+
+def address(args: Arguments) -> AddressMap:
+    return args.read(select(args, args.positions("x")))

@@ -1,0 +1,123 @@
+"""Boundary cases: every class of input on its own, then the classes that are known to interact.
+
+They are found by walking the choices that a strategy makes, so a new choice is covered without further work. Those that
+reuse one shape come first, since a compiled mode pays for each new one.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product, zip_longest
+from random import Random
+
+from scattercheck.strategies.draw import Source, Value, topic
+from scattercheck.strategies.sketch import LARGE
+from scattercheck.strategies.space import Space
+from scattercheck.strategies.structure import Structure, build, is_class
+
+Pins = Mapping[str, Value]
+# Each topic with the options to try, or None for all. Later topics may be choices that earlier ones bring up.
+Theme = Mapping[str, Sequence[Value] | None]
+
+_CONTENT = ("outlier", "indices", "mask", "values")
+_LATE = ("dtype", "index dtype", "layout", "large index count", "large indexed axis", "large other axis")
+_NARROW = ("uint8", "int8", "bfloat16", "float16")
+
+_THEMES: tuple[Theme, ...] = (
+    {"dtype": ("float64", "int32", "int64", "float16", "uint8"), "values": ("fine", "extremes", "tied")},
+    {"dtype": ("bfloat16", "complex64", "int8"), "values": ("infinities", "zeros", "extremes", "fractions")},
+    {"indices": ("colliding", "all the same"), "values": None},
+    {"index dtype": ("int32", "int64"), "outlier": None},
+    # What a narrow type cannot count, or index.
+    {"dtype": _NARROW, "indices": ("all the same",), "values": ("exact sums",), "large index count": (256, 600, 4200)},
+    {"index dtype": ("uint8", "int8", "int16", "uint16"), "large indexed axis": (257, 65537)},
+    {"indices": ("colliding", "all the same"), "large index count": (2049, 65537)},
+    {"key": None, "negative step": ("yes",)},
+    {"key": None, "outlier": ("negative", "just past the end")},
+    {"empty": None, "dtype": ("float16", "int32")},
+    {"unmapped": None, "broadcast mask": ("yes",)},
+)
+# The threshold of every parallel kernel is below this, and a check that fails in a worker thread may not reach Python.
+_PARALLEL: Theme = {"large index count": LARGE[-1:], "outlier": ("none", "negative", "just past the end")}
+
+
+def _shapes(key: str) -> Source:
+    """The simplest class for every choice, and sizes that depend only on the key."""
+
+    def choose(label: str, count: int, usual: float | None) -> int:
+        if label.startswith(("rank", "size", "count", "indexed size", "examples", "parts")) and label != "rank 0":
+            return 1 + Random(key + label).randrange(min(count - 1, 2))
+        return Random(key + label).randrange(count) if "axis" in label and usual is None else 0
+
+    return choose
+
+
+def _alone(space: Space, pins: Pins, known: frozenset[str], source: Source) -> Iterator[Structure]:
+    """Each other option of each choice that `pins` brought up, with what that brings up in turn."""
+    parent = build(space, pins, source)
+    seen = known | set(parent.choices)
+    fresh = [label for label, value in parent.choices.items() if label not in known and is_class(label, value)]
+    for label in fresh:
+        for option in parent.options[label][1:]:
+            chosen = {**pins, label: option}
+            yield build(space, chosen, source)
+            yield from _alone(space, chosen, seen, source)
+    # An invalid shape is a pair of choices: which argument, and which change.
+    if "change" in fresh:
+        for argument, change in product(parent.options["changed argument"][1:], parent.options["change"][1:]):
+            yield build(space, {**pins, "changed argument": argument, "change": change}, source)
+
+
+def _together(space: Space, theme: Theme, pins: Pins, source: Source) -> Iterator[Structure]:
+    structure = build(space, pins, source)
+    if not theme:
+        yield structure
+        return
+    (wanted, options), *rest = theme.items()
+    for label in [label for label in structure.choices if topic(label) == wanted][:2]:
+        for option in structure.options[label][1:] if options is None else options:
+            if option in structure.options[label]:
+                yield from _together(space, dict(rest), {**pins, label: option}, source)
+
+
+def _stage(structure: Structure) -> int:
+    topics = {topic(label) for label, value in structure.unusual.items() if is_class(label, value)}
+    return 0 if topics <= set(_CONTENT) else 2 if topics & set(_LATE) else 1
+
+
+def _for_form(space: Space, key: str) -> list[dict[str, Value]]:
+    source = _shapes(key)
+    alone = [build(space, {}, source), *_alone(space, {}, frozenset({"form", "variant"}), source)]
+    content, shapes, late = ([structure for structure in alone if _stage(structure) == stage] for stage in range(3))
+    keyed = [{label: value} for s in shapes for label, value in s.unusual.items() if label == "key.0"]
+    parallel = [s for pins in ({}, *keyed[:2]) for s in _together(space, _PARALLEL, pins, source)]
+    themed = [s for number, theme in enumerate(_THEMES) for s in _together(space, theme, {}, _shapes(f"{key}{number}"))]
+    ordered = [*content, *parallel, *_spread(shapes), *_spread(late + themed)]
+    return list({repr(s.unusual): s.unusual for s in ordered}.values())
+
+
+def _spread(structures: Sequence[Structure]) -> list[Structure]:
+    """One of each combination of topics, then a second of each: a short budget still sees them all."""
+    groups: dict[frozenset[str], list[Structure]] = {}
+    for structure in structures:
+        topics = frozenset(topic(label) for label, value in structure.unusual.items() if is_class(label, value))
+        groups.setdefault(topics, []).append(structure)
+    return [structure for row in zip_longest(*groups.values()) for structure in row if structure is not None]
+
+
+_plans: dict[object, list[dict[str, Value]]] = {}
+
+
+def boundary_structures(space: Space, key: str = "") -> Iterator[Structure]:
+    """The boundary cases of every form and variant, taking turns."""
+    plans = []
+    for form in space.forms:
+        # Forms that differ only in their reducer or their name make the same choices.
+        rules = form.rules
+        alike = (key, form.operation, form.takes, form.writes, replace(space, forms=()), rules.flat, rules.key_parts)
+        alike += (rules.rank, rules.index_rank, rules.index_dtypes, rules.batch_dims, *rules.stances.items())  # type: ignore[assignment]
+        if alike not in _plans:
+            _plans[alike] = _for_form(replace(space, forms=(form,)), key)
+        for variant in form.variants:
+            plans.append([{**pins, "form": form.name, "variant": variant} for pins in _plans[alike]])
+    for row in zip_longest(*plans):
+        yield from (build(space, pins) for pins in row if pins is not None)

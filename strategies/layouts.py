@@ -1,0 +1,59 @@
+"""Memory layouts: the same values as a view of other storage."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scattercheck.oracles.dtypes import Array, Shape
+from scattercheck.strategies.draw import Draw
+
+LAYOUTS = ("transposed", "strided", "offset", "expanded", "transposed and expanded")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The view is the storage, permuted by `order`, then sliced, then expanded."""
+
+    name: str
+    order: tuple[int, ...] | None = None
+    # "strided" takes every second element of this axis, and "expanded" repeats its only one.
+    axis: int = 0
+
+    @property
+    def expanded(self) -> bool:
+        return self.name.endswith("expanded")
+
+    def constrain(self, array: Array) -> Array:
+        """The nearest values that the view can hold."""
+        return np.broadcast_to(self._first(array), array.shape) if self.expanded else array
+
+    def storage(self, array: Array) -> Array:
+        axis = self.axis + 1
+        if self.expanded:
+            array = self._first(array)
+        elif self.name == "offset":
+            array = np.insert(array, 0, 0, axis=1)
+        elif self.name == "strided":
+            array = np.insert(array, np.arange(1, array.shape[axis] + 1), 0, axis=axis)
+        return array if self.order is None else array.transpose(0, *np.argsort(self.order) + 1)
+
+    def _first(self, array: Array) -> Array:
+        return array[(*(slice(None),) * (self.axis + 1), slice(1))]
+
+
+def draw_layout(draw: Draw, name: str, shape: Shape, kinds: tuple[str, ...], written: bool) -> Layout | None:
+    rank = len(shape)
+    # Writing to an expanded view has no meaning.
+    fitting = [k for k in kinds if not (written and "expanded" in k) and (rank > 1 or "transposed" not in k)]
+    if not rank or not fitting:
+        return None
+    kind = draw.pick(f"layout.{name}", ("contiguous", *fitting), 0.8)
+    if kind == "contiguous":
+        return None
+    order = None
+    if kind.startswith("transposed"):
+        moved = draw.number(f"transposed axis.{name}", range(1, rank))
+        order = (moved, *range(1, moved), 0, *range(moved + 1, rank))
+    if kind in ("transposed", "offset"):
+        return Layout(kind, order)
+    return Layout(kind, order, rank - 1 - draw.number(f"view axis.{name}", range(rank), 0.6))

@@ -1,0 +1,32 @@
+"""What a strategy needs to know about the API that it draws for."""
+
+from dataclasses import dataclass
+
+from scattercheck.oracles.rules import Operation, Rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class Form:
+    """One way to call an API."""
+
+    name: str
+    operation: Operation
+    rules: Rules
+    # The arguments that the call mentions. Only those are drawn.
+    takes: frozenset[str]
+    writes: str | None = None
+    # The ways in which the mode can run the call.
+    variants: tuple[str, ...] = ("eager",)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Space:
+    """All that can be tried on one API in one mode."""
+
+    forms: tuple[Form, ...]
+    # The kinds of view that the framework has, from layouts.LAYOUTS.
+    layouts: tuple[str, ...] = ()
+    # For derivatives: floating-point dtypes and finite values.
+    smooth: bool = False
+    # For vmap: also choose the mapped arguments and axes.
+    mapped: bool = False
