@@ -144,7 +144,7 @@ class Bench:
         target, variant = self.subject.target, self.subject.eager(trial.contract)
         if variant is None:
             return None
-        rules = trial.contract.rules_for("eager", target.info.device)
+        rules = trial.contract.rules_for(self.subject.eager_mode, target.info.device)
         same = prepare(
             target, trial.contract, variant, trial.structure, *judged(trial.structure, rules, trial.batch, variant)
         )
@@ -152,8 +152,6 @@ class Bench:
 
     def _own(self, seen: Seen) -> list[Failure]:
         """What the eager call gets wrong too is left to the eager check, so that one cause is one finding."""
-        if all(failure.fault in ("wrong-gradient", "nondeterministic") for failure in seen.failures):
-            return list(seen.failures)
         eager = self.eagerly(seen.trial)
         if eager is None:
             return [failure for failure in seen.failures if not failure.relative]
@@ -168,7 +166,7 @@ class Bench:
                 return eager.error is None
             if failure.fault in ("mutates-input", *FATAL):
                 return failure.fault not in eager_faults
-            return not eager_faults & {"wrong-value", "wrong-shape", "wrong-dtype"}
+            return not eager_faults & {"wrong-value", "wrong-shape", "wrong-dtype", "wrong-gradient"}
 
         return [failure for failure in seen.failures if stands(failure)]
 

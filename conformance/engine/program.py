@@ -79,7 +79,7 @@ def program(
         tangents=", ".join(f"{name}_tangent" for name in differentiated) + ",",
         in_axes=repr(tuple(mapped.get(name) for name in names)),
     )
-    return f"{call}\n{run.strip().replace(',:', ':').replace(',]', ']')}\n"
+    return f"{call}\n{run.strip().replace(',:', ':').replace(',]', ']').replace(',):', '):')}\n"
 
 
 def tensor(

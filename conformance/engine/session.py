@@ -51,12 +51,12 @@ class Session:
             pool = stack.enter_context(ThreadPoolExecutor())
             hosts: list[Host] = []
             stack.callback(_stop, hosts)
-            kinds = (True, False) if has_heap_checks() else (False,)
             addresses = []
             for number, target in enumerate(self._targets):
                 if target.device not in target.runner.devices:
                     known = ", ".join(target.runner.devices)
                     raise UsageError(f"{target.runner.name} has no device {target.device!r}. It has: {known}.")
+                kinds = (True, False) if target.runner.heap_checks and has_heap_checks() else (False,)
                 for checked in kinds:
                     hosts.append(
                         Host(target, self.settings.chosen_modes, self._folder, f"{number}{'h' * checked}", checked)

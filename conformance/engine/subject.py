@@ -66,6 +66,10 @@ class Subject:
         layouts = self.runner.layouts if style in (Style.PLAIN, Style.GRAD) else ()
         return Space(forms=forms, layouts=layouts, smooth=style in DERIVATIVES, mapped=style is Style.VMAP)
 
+    @property
+    def eager_mode(self) -> str:
+        return "grad" if self.mode == "compiled-grad" else "eager"
+
     def eager(self, contract: Contract) -> Variant | None:
         """What calls in this mode are held against. None in eager mode, and for an API that has no such mode."""
-        return None if self.mode == "eager" else next(iter(self.runner.variants(contract, "eager")), None)
+        return None if self.mode == "eager" else next(iter(self.runner.variants(contract, self.eager_mode)), None)

@@ -21,7 +21,10 @@ def run($params, weights):
 """
 JVP = """
 def run($params, $tangents):
-    return mindspore.jvp(lambda $wrt: call($params), ($wrt), ($tangents))
+    def partial($wrt):
+        return call($params)
+
+    return mindspore.jvp(partial, ($wrt), ($tangents))
 """
 VMAP = "run = mindspore.vmap(call, in_axes=$in_axes)"
 TENSOR = (Holder.TENSOR,)
@@ -82,6 +85,7 @@ RUNNER = Runner(
     views={"permute": "{}.permute{shape}", "expand": "{}.broadcast_to({shape})"},
     layouts=("transposed", "strided", "offset", "expanded"),
     no_kernel=r"unregistered|[Uu]nsupported op|not implemented|NotImplementedError|does not support this kernel data type",
+    heap_checks=False,
     health=HEALTH,
     remedy='MindSpore needs NumPy 1 and Python 3.12 or older: run pip install "numpy<2" there, '
     "or let scattercheck manage an environment with --target mindspore==VERSION.",

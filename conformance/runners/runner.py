@@ -126,6 +126,8 @@ class Runner:
     no_kernel: str = "NotImplementedError"
     # Matches errors after which every later call in the process fails.
     poisons: str = "$^"
+    # Whether glibc's heap checks are worth their cost. They are not where tensors live in a pool of the framework's.
+    heap_checks: bool = True
     # Raises if the environment is broken, and what to tell the user then.
     health: str = ""
     remedy: str = ""
