@@ -1,4 +1,4 @@
-"""The inputs of published write-ups. Every check that they fit runs them first."""
+"""The inputs of published write-ups. Every check that they fit runs them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

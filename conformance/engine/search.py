@@ -74,16 +74,17 @@ def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:
 
 
 def steps(subject: Subject, allowance: Allowance, seed: int, fresh_boundaries: bool) -> Iterator[Step]:
-    """Published examples, boundary cases, then random ones. Aliases of an API meet the same cases."""
+    """Boundary cases, published examples, then random ones. Aliases of an API meet the same cases."""
     space = subject.space
     key = f"{seed} {subject.mode} {space.forms[0].operation}"
-    yield from (Step(structure, 0, 1) for structure in published_structures(space))
     for number, structure in enumerate(boundary_structures(space, key if fresh_boundaries else "")):
         cost = subject.variants[structure.variant].cost
         if allowance.used() >= 1 - RANDOM_SHARE and number:
             break
         allowance.spent += DRAW
         yield from _in_mode(subject, Step(structure, seed * fresh_boundaries, _calls(structure, cost, 0.2)))
+    # These cannot be shrunk, so a fault is better met in a boundary case.
+    yield from (Step(structure, 0, 1) for structure in published_structures(space))
     for structure, fill_seed in random_structures(space, key):
         if allowance.used() >= 1:
             return

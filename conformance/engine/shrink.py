@@ -80,7 +80,7 @@ class Shrinker:
                 plainer = (
                     [] if label in _PLAINER else [_ROOMY | {name: value} | rest for name, value in _PLAINER.items()]
                 )
-                any(self._adopt(pins) for pins in (rest, rest | _ROOMY, *plainer))
+                any(self._adopt(pins) for pins in (rest, {"rank": 2} | rest | _ROOMY, *plainer))
 
     def _lower(self, label: str) -> None:
         if label in self.best.unusual and label not in _NEVER_SWAPPED:
