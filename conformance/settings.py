@@ -40,6 +40,8 @@ class Settings:
     shard: tuple[int, int] | None = None
     # Seconds after which a call counts as hung. Modes that compile get more.
     timeout: float = 30.0
+    # Run the smallest inputs of the given baseline entries, and search no further.
+    replay_only: bool = False
 
     @property
     def chosen_modes(self) -> tuple[str, ...]:

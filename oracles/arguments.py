@@ -81,7 +81,7 @@ def shared(values: Array) -> Any:
 
 def anywhere(found: Array) -> bool:
     """Whether something is found in each fill, or in none."""
-    return bool(found.any()) and bool(shared(flatten(found).any(axis=1)))
+    return bool(found.any()) and bool(shared(np.asarray(flatten(found).any(axis=1))))
 
 
 class Arguments:

@@ -40,7 +40,7 @@ class Jacobian:
             if c.reduces and c.rules.buffered:
                 cell = c.target[cell]
             slope, tied, free = np.ones(cell.size), np.zeros(cell.size, bool), np.zeros(cell.size, bool)
-            roundings = np.zeros(cell.size)
+            roundings: Array = np.zeros(cell.size)
             if not c.reduces or c.rules.reducer in EXTREMA:
                 chosen = c.pool[source] == forward[cell]
                 slope = chosen.astype(np.float64)

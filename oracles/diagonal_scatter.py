@@ -1,5 +1,7 @@
 """Diagonal scatter: a copy of x with the updates on the diagonal that np.diagonal reads."""
 
+from typing import Any
+
 import numpy as np
 
 from scattercheck.oracles.arguments import AddressMap, Arguments, cells
@@ -22,4 +24,5 @@ def address(args: Arguments) -> AddressMap:
     if args.constants.get("wrap") and len(shape) == 2:
         # A tall matrix starts a new diagonal after skipping one row.
         return scatter(args, x, out.reshape(args.fills, x[0].size)[:, :: shape[1] + 1])
-    return scatter(args, x, out[(slice(None), *(np.arange(min(shape)),) * len(shape))])
+    key: tuple[Any, ...] = (slice(None), *(np.arange(min(shape)),) * len(shape))
+    return scatter(args, x, out[key])

@@ -35,7 +35,7 @@ class Precision:
 
 @cache
 def precision(dtype: DType) -> Precision:
-    info = ml_dtypes.finfo(dtype)
+    info = ml_dtypes.finfo(dtype)  # type: ignore[no-untyped-call]
     return Precision(float(info.eps) / 2, float(info.tiny), float(info.max))
 
 

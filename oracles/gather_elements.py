@@ -35,7 +35,7 @@ def _along(args: Arguments, x: Array, index: Array) -> Array:
             args.need(all(a <= b for a, b in zip(index_rest, x_rest, strict=True)), mismatch)
             args.meet(Condition.SMALLER_INDEX, mismatch)
     index, dropped = args.resolve(index, x.shape[axis])
-    coordinates = list(np.indices(index.shape, sparse=True))
+    coordinates: list[Array] = list(np.indices(index.shape, sparse=True))
     coordinates[axis] = index
     found: Array = x[tuple(coordinates)]
     return found if dropped is None else np.where(dropped, NOWHERE, found)

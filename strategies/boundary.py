@@ -111,10 +111,7 @@ def boundary_structures(space: Space, key: str = "") -> Iterator[Structure]:
     """The boundary cases of every form and variant, taking turns."""
     plans = []
     for form in space.forms:
-        # Forms that differ only in their reducer or their name make the same choices.
-        rules = form.rules
-        alike = (key, form.operation, form.takes, form.writes, replace(space, forms=()), rules.flat, rules.key_parts)
-        alike += (rules.rank, rules.index_rank, rules.index_dtypes, rules.batch_dims, *rules.stances.items())  # type: ignore[assignment]
+        alike = (key, form.kind, replace(space, forms=()))
         if alike not in _plans:
             _plans[alike] = _for_form(replace(space, forms=(form,)), key)
         for variant in form.variants:

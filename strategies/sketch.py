@@ -284,7 +284,7 @@ class Sketch:
             inside = size - inset if at_back else inset
             outside = size + 1 + inset if at_back else -size - 1 - inset
             bounds.append({"inside": inside, "negative": min(inside - size, -1), "outside": outside}[kind])
-        return slice(*bounds, None if step == 1 else step)
+        return slice(bounds[0], bounds[1], None if step == 1 else step)
 
 
 def insert(shape: Shape, axis: int, sizes: Shape) -> Shape:

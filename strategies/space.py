@@ -1,8 +1,9 @@
 """What a strategy needs to know about the API that it draws for."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from scattercheck.oracles.rules import Operation, Rules
+from scattercheck.oracles.rules import Condition, Operation, Rules
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,16 @@ class Form:
     writes: str | None = None
     # The ways in which the mode can run the call.
     variants: tuple[str, ...] = ("eager",)
+
+    @cached_property
+    def kind(self) -> str:
+        """Forms of one kind make the same choices, and the same cases of them, whatever their API or reducer."""
+        rules = self.rules
+        ranks = (rules.rank, rules.index_rank, rules.updates_rank, rules.flat, rules.batch_dims)
+        allowed = [condition.name for condition in Condition if rules.allows(condition)]
+        return repr(
+            (self.operation, sorted(self.takes), self.writes, ranks, rules.index_dtypes, rules.key_parts, allowed)
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -48,6 +48,12 @@ class Structure:
         """The choices that are not the simplest. They alone make the structure again."""
         return {label: value for label, value in self.choices.items() if value != self.options[label][0]}
 
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        """Structures with the same identity fill alike."""
+        choices = (item for item in self.unusual.items() if item[0] not in ("form", "variant"))
+        return self.form.kind, self.dtype, self.examples, tuple(self.mapped), *choices
+
     def classes(self) -> Iterator[str]:
         """The classes of input that it belongs to, other than the simplest."""
         for label, value in self.unusual.items():

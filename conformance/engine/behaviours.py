@@ -169,7 +169,7 @@ def observe(bench: Bench, triage: Triage) -> Iterator[Behaviour]:
                 continue
             batch = Step(structure, 0, 1 if structure.elements > 100 else 3 if probe.values else FILLS).batch()
             trial = bench.trial(structure, _with_values(batch, probe))
-            seen = trial and bench.processes.run(trial)
+            seen = None if trial is None else bench.processes.run(trial)
             if seen is not None and (found := _behaviour(bench, probe, topic, seen)):
                 yield found
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from scattercheck.engine import shared_cases
 from scattercheck.engine.hosts import STARTUP_SECONDS, Died, HostFailed, Hung, Worker
 from scattercheck.engine.subject import Ready, Subject
 from scattercheck.engine.trial import Trial, judged, prepare
@@ -36,7 +37,7 @@ class Step(NamedTuple):
 
     def batch(self) -> Batch:
         each = self.structure.examples
-        batch = self.structure.fill(self.seed, self.calls * each)
+        batch = shared_cases.filled(self.structure, self.seed, self.calls * each)
         if self.call is None:
             return batch
         arrays = {name: array[self.call * each : (self.call + 1) * each] for name, array in batch.arrays.items()}

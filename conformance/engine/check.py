@@ -15,6 +15,7 @@ from scattercheck.engine.triage import Cause, Triage
 from scattercheck.reports.baseline import Entry
 from scattercheck.reports.result import Behaviour, Check, Finding, Verdict
 from scattercheck.settings import PROFILES, Settings
+from scattercheck.strategies.structure import build
 
 # After this many deaths a check stops: each costs a process, and the verdict is long clear.
 MOST_DEATHS = 60
@@ -74,6 +75,9 @@ class _Run:
         subject, settings = self.subject, self.settings
         self.absent = self.triage.replay_baseline()
         allowance = search.Allowance(search.worth(subject, PROFILES[settings.profile]), deadline)
+        if settings.replay_only:
+            # One plain call tells a fault that is gone from an API that is.
+            return self._try(Step(build(subject.space, {}), 0, 1), allowance, triage=False)
         for step in search.steps(subject, allowance, settings.seed, settings.profile == "deep"):
             self._try(step, allowance)
             if self.deaths["crash"] >= MOST_DEATHS or self.deaths["hang"] >= MOST_HANGS:
@@ -81,7 +85,7 @@ class _Run:
         if subject.mode == "eager" and self.valid:
             self.behaviours = tuple(behaviours.observe(self.bench, self.triage))
 
-    def _try(self, step: Step, allowance: search.Allowance) -> None:
+    def _try(self, step: Step, allowance: search.Allowance, triage: bool = True) -> None:
         structure = step.structure
         if self.support.known_missing(structure) or self.triage.is_known_to_kill(structure):
             return
@@ -98,7 +102,7 @@ class _Run:
         self.classes.update(structure.classes())
         if seen.death is not None:
             self.deaths[seen.failures[0].fault if seen.failures else "crash"] += 1
-        if seen.failures:
+        if seen.failures and triage:
             self.triage.consider(step, seen, history[:earlier])
 
     def verdict(self, findings: Sequence[Finding]) -> tuple[Verdict, str]:

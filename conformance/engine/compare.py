@@ -44,7 +44,7 @@ def run_eagerly(processes: Processes, contract: Contract, structure: Structure, 
     trial = prepare(
         target, contract, variant, replace(structure, layouts={}), *judged(structure, rules, batch, variant)
     )
-    return trial and processes.run(trial)
+    return None if trial is None else processes.run(trial)
 
 
 def comparison(seen: Seen) -> Comparison:

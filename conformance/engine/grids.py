@@ -27,7 +27,7 @@ def _window(shape: Shape, around: int) -> tuple[Shape, Shape, Array]:
     most = (*WINDOW, *(1,) * len(shape))[: len(shape)][::-1]
     window = shape if prod(shape) <= 64 else tuple(map(min, shape, most))
     centre = np.unravel_index(around, shape)
-    origin = tuple(int(min(max(c - w // 2, 0), n - w)) for c, w, n in zip(centre, window, shape, strict=True))
+    origin = tuple(min(max(int(c) - w // 2, 0), n - w) for c, w, n in zip(centre, window, shape, strict=True))
     part = tuple(slice(start, start + size) for start, size in zip(origin, window, strict=True))
     return origin, window, np.ravel(np.arange(prod(shape)).reshape(shape)[part])
 
@@ -78,7 +78,7 @@ def input_grids(trial: Trial, call: int) -> tuple[Grid, ...]:
 
 def one_line(array: Array) -> str:
     def nested(part: Array) -> str:
-        return text(part[()]) if not part.ndim else f"[{', '.join(nested(np.asarray(row)) for row in part)}]"
+        return text(part.flat[0]) if not part.ndim else f"[{', '.join(nested(np.asarray(row)) for row in part)}]"
 
     return f"{NAME[array.dtype]} {nested(array) if 0 < array.size <= ON_ONE_LINE else f'of shape {array.shape}'}"
 

@@ -7,7 +7,11 @@ from scattercheck.errors import UsageError
 from scattercheck.reports import result
 from scattercheck.target import Target
 
-_VERSIONS = "import platform, {module}\nversions = (str({module}.__version__), platform.python_version(), np.__version__, platform.system() + ' ' + platform.machine())"
+_VERSIONS = """
+import platform, {module}
+system = platform.system() + " " + platform.machine()
+versions = str({module}.__version__), platform.python_version(), np.__version__, system
+"""
 
 
 def examine(target: Target, address: Address) -> result.Target:

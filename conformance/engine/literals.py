@@ -20,7 +20,7 @@ def number(value: np.generic) -> str:
 
 
 def _nested(array: Array) -> str:
-    return number(array[()]) if not array.ndim else f"[{', '.join(_nested(np.asarray(row)) for row in array)}]"
+    return number(array.flat[0]) if not array.ndim else f"[{', '.join(_nested(np.asarray(row)) for row in array)}]"
 
 
 def array_source(array: Array) -> str:

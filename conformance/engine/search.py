@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import sqrt
 
 from scattercheck.engine.bench import Step
 from scattercheck.engine.subject import Subject
@@ -31,7 +32,7 @@ def worth(subject: Subject, profile: Profile) -> float:
     share = MODE_SHARES.get(subject.mode, OTHER_SHARE)
     # Where a shape costs a second, even the boundary cases are beyond any profile.
     shapes = profile.shapes * min(shape, 60 + shape / 5) * (1 if subject.mode == "eager" else 0.6)
-    return (profile.milliseconds * share + shapes) * max(len(subject.contracts), 1) ** 0.5
+    return (profile.milliseconds * share + shapes) * sqrt(max(len(subject.contracts), 1))
 
 
 @dataclass

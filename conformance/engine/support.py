@@ -46,19 +46,19 @@ class Support:
         if kernel not in self._missing:
             self._missing[kernel] = self._why_missing(structure)
         reason = self._missing[kernel]
-        if reason is None and seen.trial.demands.result is not None:
-            if not self._documented_index(structure):
-                reason = seen.error
-            elif self.bench.lacks_kernel(seen.error) and not self._promised(structure):
-                reason = seen.error
-            elif not seen.failures and self.subject.mode != "eager":
-                # The eager call fails too, which says nothing about this mode.
-                reason = seen.error
+        if reason is None and seen.trial.demands.result is not None and self._excused(structure, seen):
+            reason = seen.error
         if reason is None:
             return seen
         self.reason = self.reason or reason
         kept = [failure for failure in seen.failures if failure.fault == "mutates-input"]
         return replace(seen, failures=kept) if kept else None
+
+    def _excused(self, structure: Structure, seen: Seen) -> bool:
+        """Whether the error of a valid call says nothing about this check."""
+        eager_fails_too = not seen.failures and self.subject.mode != "eager"
+        no_kernel = self.bench.lacks_kernel(seen.error) and not self._promised(structure)
+        return eager_fails_too or no_kernel or not self._documented_index(structure)
 
     def _promised(self, structure: Structure) -> bool:
         """Documented dtypes are promised for plain calls. No documentation lists them for gradients or compilers."""
@@ -82,7 +82,7 @@ class Support:
                 pins |= {**keys, "rank": structure.choices.get("parts", 1), "index dtype": index_dtype}  # type: ignore[dict-item]
             step = Step(build(self.subject.space, pins), 0, 1)
             trial = self.bench.trial(step.structure, step.batch())
-            seen = trial and self.bench.eagerly(trial)
+            seen = None if trial is None else self.bench.eagerly(trial)
             if trial is not None and (seen is None or (seen.error and self.dtypes.get(dtype))):
                 seen = self.bench.processes.run(trial, step)
             self._probes[key] = seen

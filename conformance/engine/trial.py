@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scattercheck.contracts.contract import Contract, Holder
-from scattercheck.engine import program
+from scattercheck.engine import program, shared_cases
 from scattercheck.engine.subject import DERIVATIVES, Ready
 from scattercheck.oracles.arguments import Uneven
 from scattercheck.oracles.batch import Batch
@@ -82,7 +82,7 @@ def judged(structure: Structure, rules: Rules, batch: Batch, variant: Variant) -
     """The batch, cut to its first case if the fills do not go together, and what is expected of it."""
     operation, times = structure.form.operation, THREADED_CALLS if variant.style is Style.THREADS else 1
     try:
-        return batch, expect(operation, rules, batch, times)
+        return batch, shared_cases.expected(operation, rules, batch, times)
     except Uneven:
         first = batch.only(0)
         if variant.style is Style.VMAP:
