@@ -94,14 +94,16 @@ class Processes:
         return self.timeout * (1 + variant.cost.shape / 40)
 
     def run(self, trial: Trial, step: Step | None = None) -> Seen:
-        setup = trial.variant.setup
+        setup, (message, sent) = trial.variant.setup, trial.message()
         try:
-            replies, size = self.worker(setup).ask(self.patience(trial.variant), *trial.message())
+            replies, size = self.worker(setup).ask(self.patience(trial.variant), *message)
         except Died as death:
             self.restart(setup)
             return Seen(trial, (), [Failure("hang" if isinstance(death, Hung) else "crash")], death)
         outcomes = [
-            Outcome(first, calls, error, [Tensor(*t) for t in outputs], [Tensor(*t) for t in after])
+            Outcome(
+                first, calls, error, [Tensor(*t) for t in outputs], [Tensor(*t or sent[n]) for n, t in enumerate(after)]
+            )
             for first, calls, error, outputs, after in replies
         ]
         seen = Seen(trial, outcomes, judge(trial.demands, outcomes))

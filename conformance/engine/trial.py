@@ -60,14 +60,12 @@ class Trial:
         shape = given.array.shape[1:]
         return program.tensor(runner, device, array, NAME[given.array.dtype], shape, given.layout, given.holder)
 
-    def message(self) -> tuple[object, ...]:
+    def message(self) -> tuple[tuple[object, ...], list[tuple[str, Shape, bytes]]]:
+        """The request to a worker, and the tensors in it."""
         runner, device = self.target.runner, self.target.info.device
-        inputs = []
-        for given in self.inputs:
-            storage = given.storage
-            inputs.append(
-                (f"lambda a: {self.maker(given, 'a')}", NAME[storage.dtype], storage.shape[1:], storage.tobytes())
-            )
+        stored = [given.storage for given in self.inputs]
+        sent = [(NAME[storage.dtype], storage.shape[1:], storage.tobytes()) for storage in stored]
+        inputs = [(f"lambda a: {self.maker(given, 'a')}", *data) for given, data in zip(self.inputs, sent, strict=True)]
         narrow = runner.bfloat16 is not None and self.structure.dtype == "bfloat16"
         readers = (
             f"lambda t: {program.to_numpy(runner, device, 't', '')}",
@@ -75,7 +73,7 @@ class Trial:
             f"lambda t: {program.to_numpy(runner, device, 't', 'bfloat16')}",
         )
         variant, watched = self.variant, len(self.demands.arguments)
-        return "calls", self.source, variant.needs_file, variant.fragile, self.calls, inputs, watched, readers
+        return ("calls", self.source, variant.needs_file, variant.fragile, self.calls, inputs, watched, readers), sent
 
 
 def judged(structure: Structure, rules: Rules, batch: Batch, variant: Variant) -> tuple[Batch, Expectation]:

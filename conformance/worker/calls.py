@@ -127,7 +127,13 @@ class Worker:
                 ended.append((describe(error), [], read_after_error(read, tensors[:watched])))
                 if fragile:
                     self.programs.pop(program, None)
-        return join(ended), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (10 * (sys.platform == "darwin"))
+        outcomes = join(ended)
+        # An argument that is as it came is not sent back.
+        after = outcomes[0][-1]
+        after[:] = [
+            None if tensor == tuple(given[1:]) else tensor for tensor, given in zip(after, inputs, strict=False)
+        ]
+        return outcomes, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (10 * (sys.platform == "darwin"))
 
 
 def read_after_error(read: Callable[[Any], Packed], tensors: list[Any]) -> list[Packed]:

@@ -88,6 +88,8 @@ class Host:
             self.imports = None
             gc.freeze()
         theirs, ours = socket.socketpair()
+        for end in (theirs, ours):
+            end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
         reading, writing = os.pipe()
         pid = os.fork()
         if not pid:
