@@ -26,6 +26,12 @@ def run($params, $tangents):
 """
 VMAP = "run = jax.vmap(call, in_axes=$in_axes)"
 
+
+def _documentation(api: str) -> str:
+    subscript = api.startswith(("jax.Array.at.", "jax.Array.__"))
+    return f"https://docs.jax.dev/en/latest/_autosummary/{'jax.numpy.ndarray.at' if subscript else api}.html"
+
+
 RUNNER = Runner(
     name="jax",
     module="jax",
@@ -56,11 +62,11 @@ RUNNER = Runner(
         "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, cost=Cost(2, 80)),),
         "sequence": (Variant(name="default dispatch", cost=Cost(0.3, 80)),),
     },
+    # Besides missing rules: a result whose shape depends on traced values, which JAX documents that it cannot make.
+    no_kernel="NotImplementedError|ConcretizationTypeError|NonConcreteBooleanIndexError",
     poisons="CUDA_ERROR",
     remedy="Install jax and jaxlib of matching versions in that interpreter.",
-    documentation=lambda api: (
-        f"https://docs.jax.dev/en/latest/_autosummary/{'jax.numpy.ndarray.at' if '.Array.' in api else api}.html"
-    ),
+    documentation=_documentation,
     tested="0.10.2",
     requirements=lambda version: (f"jax=={version}",),
     python=">=3.11",

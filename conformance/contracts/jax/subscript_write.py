@@ -1,14 +1,53 @@
 """Updates through `.at[]`."""
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.oracles.rules import Condition, Index, KeyPart, Operation, Reducer, Rules
+from scattercheck.contracts.jax.indexing import SUBSCRIPT, outside, under_transformations
+from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules
 
 AT = (
-    Rules(negative=Index.WRAPS, out_of_range=Index.DROPS, key_parts=tuple(p for p in KeyPart if p is not KeyPart.LIST))
-    .valid(Condition.BROADCAST_INDEX, Condition.BROADCAST_UPDATES)
+    SUBSCRIPT.but(out_of_range=Index.DROPS)
+    .valid(Condition.BROADCAST_UPDATES)
     .optional(Condition.PADDED_UPDATES)
+    # It stands for `x[i] /= y`, which NumPy refuses for integers.
+    .not_stated(Condition.INTEGER_DIVISION)
 )
+METHODS = {
+    "set": Reducer.ASSIGN,
+    "add": Reducer.ADD,
+    "subtract": Reducer.SUB,
+    "multiply": Reducer.MUL,
+    "divide": Reducer.DIV,
+    "min": Reducer.MIN,
+    "max": Reducer.MAX,
+}
+FORMS = {
+    "": ("updates", AT),
+    "scalar": ("value", AT),
+    "clip": ('updates, mode="clip"', AT.but(out_of_range=Index.CLAMPS)),
+    "drop": ('updates, mode="drop"', AT),
+    "no wrapping": ('updates, mode="drop", wrap_negative_indices=False', outside(AT, Index.DROPS)),
+    "unique": ("updates, unique_indices=True", AT.undefined(Condition.DUPLICATES)),
+}
+
+
+def _update(method: str, form: str, arguments: str, rules: Rules) -> Contract:
+    return Contract(
+        f"jax.Array.at.{method}",
+        Operation.SUBSCRIPT_WRITE,
+        f"x.at[key].{method}({arguments})",
+        rules,
+        form=form,
+        says="Every update is applied, in any order. One that is out of range is dropped, unless the mode is clip.",
+        since="0.7.0" if "wrap_negative_indices" in arguments else "",
+        overrides=under_transformations(rules, promised="mode=" not in arguments),
+    )
+
 
 CONTRACTS = [
-    Contract("jax.Array.at.add", Operation.SUBSCRIPT_WRITE, "x.at[key].add(updates)", AT.but(reducer=Reducer.ADD))
+    *(
+        _update(method, form, arguments, rules.but(reducer=reducer))
+        for method, reducer in METHODS.items()
+        for form, (arguments, rules) in FORMS.items()
+    ),
+    _update("apply", "", "lambda old: old + value", AT.but(reducer=Reducer.ADD)),
 ]
