@@ -3,6 +3,7 @@
 from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
+from scattercheck.contracts.torch.spellings import page
 from scattercheck.runners.runner import (
     NOT_COMPILED,
     TWICE_PROGRAM,
@@ -22,7 +23,8 @@ GRAD = """
 def run($params, weights):
     $wrt = [tensor.detach().requires_grad_() for tensor in ($wrt)]
     result = %s($params)
-    return result, *torch.autograd.grad(result, ($wrt), weights, materialize_grads=True)
+    gradients = torch.autograd.grad(result, ($wrt), weights, materialize_grads=True)
+    return result, *(gradient.to_dense() for gradient in gradients)
 """
 JVP = """
 def run($params, $tangents):
@@ -102,7 +104,7 @@ RUNNER = Runner(
     no_kernel=r"not implemented|NotImplementedError|^Unsupported|does not have a deterministic implementation",
     poisons="device-side assert|CUDA error",
     remedy="Install a torch build that imports in that interpreter, with NumPy beside it (numpy<2 before torch 2.3).",
-    documentation=lambda api: f"https://docs.pytorch.org/docs/stable/generated/{api}.html",
+    documentation=page,
     tested="2.16.0",
     requirements=lambda version: (
         f"torch=={version}",

@@ -1,19 +1,60 @@
 """Element-wise scatter along an axis."""
 
 from scattercheck.contracts.contract import Contract
+from scattercheck.contracts.torch.gather_elements import ELEMENTS
+from scattercheck.contracts.torch.spellings import with_methods
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules
 
-OPERATION = Operation.SCATTER_ELEMENTS
-RULES = Rules(negative=Index.RAISES, index_dtypes=("int64",)).valid(Condition.SMALLER_INDEX, Condition.LARGER_UPDATES)
-ADD = RULES.but(reducer=Reducer.ADD)
+RULES = ELEMENTS.valid(Condition.LARGER_UPDATES)
+# Only the page of scatter_ gives a range for the indices, and that of scatter_add_ refers to it.
+REDUCING = RULES.but(negative=Index.NOT_STATED)
+LEGACY_REDUCERS = {"add": Reducer.ADD, "multiply": Reducer.MUL}
+REDUCERS = {"sum": Reducer.ADD, "prod": Reducer.MUL, "mean": Reducer.MEAN, "amax": Reducer.MAX, "amin": Reducer.MIN}
+
+OVERWRITES = "Each index must lie in 0..n-1. Where indices repeat, any one of the competing values stays."
+COMBINES = "Every update is combined with the element that its index names."
+EXCLUDES = "With include_self=False, the old value takes no part in the reduction."
+
+
+def _scatter(name: str, arguments: str, rules: Rules, form: str, says: str) -> list[Contract]:
+    # The backward pass is documented for equal shapes only, and as wrong where overwrites compete.
+    backward = rules.undefined(Condition.LARGER_UPDATES)
+    if rules.reducer is Reducer.ASSIGN and arguments == "updates":
+        backward = backward.undefined(Condition.DUPLICATES)
+    call = f"torch.{name}(x, axis, index, {arguments})"
+    return with_methods(
+        Contract(
+            f"torch.{name}", Operation.SCATTER_ELEMENTS, call, rules, form, says=says, overrides={"grad": backward}
+        )
+    )
+
 
 CONTRACTS = [
-    Contract(
-        "torch.scatter_add",
-        OPERATION,
-        "torch.scatter_add(x, axis, index, updates)",
-        ADD,
-        overrides={"grad": ADD.undefined(Condition.LARGER_UPDATES)},
+    *_scatter("scatter", "updates", RULES, "", OVERWRITES),
+    *_scatter("scatter", "value", RULES, "scalar", OVERWRITES),
+    *(
+        contract
+        for source, suffix in (("updates", ""), ("value", ", scalar"))
+        for name, reducer in LEGACY_REDUCERS.items()
+        for contract in _scatter(
+            "scatter", f'{source}, reduce="{name}"', RULES.but(reducer=reducer), name + suffix, COMBINES
+        )
     ),
-    Contract("torch.Tensor.scatter_", OPERATION, "x.scatter_(axis, index, updates)", RULES, writes="x"),
+    *_scatter("scatter_add", "updates", RULES.but(reducer=Reducer.ADD), "", COMBINES),
+    *(
+        contract
+        for name, reducer in REDUCERS.items()
+        for contract in _scatter("scatter_reduce", f'updates, "{name}"', REDUCING.but(reducer=reducer), name, COMBINES)
+    ),
+    *(
+        contract
+        for name, reducer in REDUCERS.items()
+        for contract in _scatter(
+            "scatter_reduce",
+            f'updates, "{name}", include_self=False',
+            REDUCING.but(reducer=reducer, include_self=False),
+            f"{name} without self",
+            EXCLUDES,
+        )
+    ),
 ]
