@@ -1,1 +1,80 @@
-"""The command line."""
+"""The command line. Each command is a module with `add_arguments(parser)` and `main(args)`, loaded only when used."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Sequence
+from importlib import import_module
+
+from scattercheck.errors import UsageError
+from scattercheck.reports.files import ReportError
+from scattercheck.signals import Stopped, raise_on_stop
+
+COMMANDS = {
+    "run": "Check frameworks against their documentation, and write a report.",
+    "list": "Show the APIs that have a contract, or those that lack one.",
+    "replay": "See whether earlier findings still show.",
+    "report": "Write the report of a result again.",
+    "diff": "Show regressions, fixes and changed behaviour between two results.",
+    "merge": "Join the shards of one run.",
+    "baseline": "Record known violations, so that only new ones fail a run.",
+    "port": "Show how to write an API's call in another framework.",
+    "claims": "Test what has been published about these operators.",
+    "env": "List or remove managed environments.",
+}
+EXIT_CODES = (
+    "Exit 0: no new violation. Exit 1: a new violation. Exit 2: bad usage, a broken environment, or nothing ran."
+)
+
+
+def _parse(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="scattercheck",
+        description="Conformance suite for scatter, gather, index, mask and segment operators.",
+        epilog=EXIT_CODES,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        if name in argv[:1]:
+            module = import_module(f"scattercheck.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(main=module.main)
+    args = parser.parse_args(argv)
+    if args.version:
+        from importlib.metadata import version
+
+        print(f"scattercheck {version('scattercheck')}")
+        parser.exit()
+    if "main" not in args:
+        parser.exit(2, parser.format_help())
+    return args
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    raise_on_stop()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A framework's message may hold what the terminal cannot encode.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        args = _parse(sys.argv[1:] if argv is None else argv)
+        return int(args.main(args))
+    except (UsageError, ReportError) as error:
+        print(f"scattercheck: {error}", file=sys.stderr)
+    except Stopped as stop:
+        print(f"scattercheck: stopped by {stop}.", file=sys.stderr)
+        return stop.exit_code
+    except BrokenPipeError:
+        # As in `scattercheck list | head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except Exception:
+        # Python's own exit code, 1, would read as a violation.
+        traceback.print_exc()
+        print("scattercheck: this is a fault of scattercheck itself.", file=sys.stderr)
+    return 2
