@@ -35,13 +35,17 @@ SESSION = """
 def run($params):
     arrays = [tensor.numpy() for tensor in ($params,)]
     with tf.Graph().as_default(), tf.compat.v1.Session() as session:
-        $params, = map(tf.constant, arrays)%s
-        result = session.run(call($params))
+        $params, = map(tf.constant, arrays)
+        %s
+        result = session.run(result)
     return tf.constant(result)
 """
-SESSION_VARIABLE = """
-        x = tf.compat.v1.Variable(x, use_resource=%s)
-        session.run(x.initializer)"""
+ON_CONSTANTS = "result = call($params)"
+ON_VARIABLE = """x = tf.compat.v1.Variable(x, use_resource=%s)
+        session.run(x.initializer)
+        result = call($params)
+        if result is x:  # The op has no output to fetch, so run it before the variable is read.
+            session.run(session.graph.get_operations()[-1])"""
 GRAD = """
 def run($params, weights):
     with tf.GradientTape() as tape:
@@ -66,8 +70,8 @@ XLA = ", jit_compile=True"
 TENSOR = (Holder.TENSOR,)
 
 
-def _session(name: str, variable: str, *holders: Holder) -> Variant:
-    return Variant(name=name, program=SESSION % variable, cost=Cost(4), holders=holders, isolated=True)
+def _session(name: str, build: str, *holders: Holder) -> Variant:
+    return Variant(name=name, program=SESSION % build, cost=Cost(4), holders=holders, isolated=True)
 
 
 def _documentation(api: str) -> str:
@@ -98,9 +102,9 @@ RUNNER = Runner(
     modes={
         "eager": (Variant(name="eager", cost=Cost(0.07)),),
         "session": (
-            _session("constants", "", Holder.TENSOR),
-            _session("ref variable", SESSION_VARIABLE % False, Holder.REF, Holder.VARIABLE_OR_REF),
-            _session("resource variable", SESSION_VARIABLE % True, Holder.VARIABLE, Holder.VARIABLE_OR_REF),
+            _session("constants", ON_CONSTANTS, Holder.TENSOR),
+            _session("ref variable", ON_VARIABLE % False, Holder.REF, Holder.VARIABLE_OR_REF),
+            _session("resource variable", ON_VARIABLE % True, Holder.VARIABLE, Holder.VARIABLE_OR_REF),
         ),
         "graph": (
             Variant(name="known shapes", program=FUNCTION % ("", "run"), cost=Cost(0.4, 6)),
@@ -136,7 +140,7 @@ RUNNER = Runner(
     no_kernel=(
         r"Could not find device for node|No OpKernel was registered|No registered '\w+' OpKernel"
         r"|not in (the )?list of allowed values|Detected unsupported operations|^UnimplementedError"
-        r"|^NotImplementedError|^LookupError"
+        r"|^NotImplementedError|^LookupError|bad_indices_policy is not supported"
     ),
     poisons="CUDA_ERROR",
     remedy=(

@@ -1,0 +1,64 @@
+"""Gather of whole slices."""
+
+from scattercheck.contracts.contract import Contract, Holder
+from scattercheck.contracts.tensorflow.shared import BASE, WITH_INT16, checked_by_cpu_kernel, ignoring, unchecked
+from scattercheck.oracles.rules import Condition, Index, Operation, Rules
+
+# The op's page says that an empty x is an error on CPU and GPU.
+GATHER = BASE.valid(Condition.NEGATIVE_AXIS).optional(Condition.EMPTY)
+# All axes of the index but the last are batch axes.
+BATCHED = GATHER.but(batch_dims=-1, index_rank=range(1, 64))
+TAKE = BASE.valid(Condition.NEGATIVE_AXIS)
+TAKE_MODES = {"clip": Index.CLAMPS, "wrap": Index.WRAPS}
+
+
+def _gather(api: str, call: str, rules: Rules = GATHER, form: str = "", holder: Holder = Holder.TENSOR) -> Contract:
+    """A bad index is an error on CPU, reads 0 on GPU, and is not checked under XLA."""
+    overrides = {"compiled": unchecked(rules), "cuda": ignoring(rules)}
+    return Contract(api, Operation.GATHER_SLICES, call, rules, form=form, holder=holder, overrides=overrides)
+
+
+def _rows(api: str, call: str, form: str = "", holder: Holder = Holder.TENSOR) -> Contract:
+    overrides = checked_by_cpu_kernel(GATHER)
+    return Contract(api, Operation.GATHER_SLICES, call, GATHER, form=form, holder=holder, overrides=overrides)
+
+
+CONTRACTS = [
+    _gather("tf.gather", "tf.gather(x, index, axis=axis)"),
+    _gather("tf.gather", "tf.gather(x, index, axis=axis, batch_dims=batch_dims)", form="batch_dims"),
+    _gather("tf.gather", "tf.gather(x, index, batch_dims=batch_dims)", form="default axis"),
+    _gather("tf.gather", "tf.gather(x, index, batch_dims=-1)", BATCHED, form="batch_dims=-1"),
+    _gather("tf.gather", "tf.gather(x, index, axis=tf.constant(axis, tf.int64))", form="tensor axis"),
+    _gather("tf.gather", "tf.gather(x, position, axis=axis)", form="integer"),
+    _gather("tf.gather", "tf.gather(x, index, batch_dims=batch_dims)", form="variable", holder=Holder.VARIABLE),
+    _gather("tf.compat.v1.batch_gather", "tf.compat.v1.batch_gather(x, index)", BATCHED),
+    _gather("tf.Variable.sparse_read", "x.sparse_read(index)", holder=Holder.VARIABLE),
+    _gather(
+        "tf.raw_ops.GatherV2",
+        "tf.raw_ops.GatherV2(params=x, indices=index, axis=axis, batch_dims=batch_dims)",
+        GATHER.but(index_dtypes=WITH_INT16),
+    ),
+    _rows("tf.raw_ops.Gather", "tf.raw_ops.Gather(params=x, indices=index)"),
+    *(
+        _rows(
+            "tf.raw_ops.ResourceGather",
+            f"tf.raw_ops.ResourceGather(resource=x.handle, indices=index, dtype=x.dtype{keyword})",
+            form,
+            Holder.VARIABLE,
+        )
+        for form, keyword in {"": "", "batch_dims": ", batch_dims=batch_dims"}.items()
+    ),
+    _rows("tf.nn.embedding_lookup", "tf.nn.embedding_lookup(x, index)"),
+    _rows("tf.nn.embedding_lookup", "tf.nn.embedding_lookup(x, index)", "variable", Holder.VARIABLE),
+    *(
+        Contract(
+            "tf.experimental.numpy.take",
+            Operation.GATHER_SLICES,
+            f'tf.experimental.numpy.take(x, index{"" if flat else ", axis=axis"}, mode="{mode}")',
+            TAKE.but(negative=policy, out_of_range=policy, flat=flat),
+            form=f"{mode} flat" if flat else mode,
+        )
+        for flat in (False, True)
+        for mode, policy in TAKE_MODES.items()
+    ),
+]
