@@ -4,14 +4,17 @@ from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
 from scattercheck.contracts.contract import Holder
-from scattercheck.runners.runner import THREADS_PROGRAM, BFloat16, Cost, Device, Runner, Style, Variant
+from scattercheck.runners.runner import NOT_COMPILED, THREADS_PROGRAM, BFloat16, Cost, Device, Runner, Style, Variant
 
 # Dispatch is asynchronous by default, so that an error may surface in a later call. Only `sequence` keeps that.
 BLOCKING = "mindspore.runtime.launch_blocking()"
 
-GRAPH = """
-@mindspore.jit
+# A tensor argument is a constant to the interpreter, and a variable in a graph.
+# `fullgraph` turns what the compiler cannot capture into an error, where it would otherwise hand it back to Python.
+GRAPH = f"""
+@mindspore.jit(fullgraph=True)
 def run($params):
+    assert not mindspore.ops.isconstant([$params][0]), "{NOT_COMPILED}"
     return call($params)
 """
 GRAD = """
@@ -29,9 +32,30 @@ def run($params, $tangents):
 VMAP = "run = mindspore.vmap(call, in_axes=$in_axes)"
 TENSOR = (Holder.TENSOR,)
 
+NO_KERNEL = "|".join(
+    (
+        r"The kernel \w+ unregistered",
+        "[Uu]nsupported op",
+        "not implemented",
+        "NotImplementedError",
+        "does not support this kernel data type",
+        # What a Tensor method says on a device for which it has no dispatch.
+        r"should not come here for \w+ method",
+        "There is no branch to go function",
+    )
+)
+
+# On NumPy 2 only some calls fail, so the version is the one reliable sign.
 HEALTH = """
-assert np.lib.NumpyVersion(np.__version__) < "2.0.0", f"MindSpore fails at random on NumPy {np.__version__}"
+assert np.lib.NumpyVersion(np.__version__) < "2.0.0", f"MindSpore is built for NumPy 1, not {np.__version__}"
 """
+
+
+def documentation(api: str) -> str:
+    namespace = api.split(".")[1]
+    folder = "mindspore/Tensor" if namespace == "Tensor" else namespace
+    return f"https://www.mindspore.cn/docs/en/master/api_python/{folder}/{api}.html"
+
 
 RUNNER = Runner(
     name="mindspore",
@@ -81,15 +105,16 @@ RUNNER = Runner(
     },
     environment={"GLOG_v": "3"},
     variable="mindspore.Parameter({})",
-    copy="{}.copy()",
+    # Tensor.copy divides by one, which loses denormals in a graph, and Tensor.clone has no CPU kernel.
+    copy="mindspore.ops.deepcopy({})",
     views={"permute": "{}.permute{shape}", "expand": "{}.broadcast_to({shape})"},
     layouts=("transposed", "strided", "offset", "expanded"),
-    no_kernel=r"unregistered|[Uu]nsupported op|not implemented|NotImplementedError|does not support this kernel data type",
+    no_kernel=NO_KERNEL,
     heap_checks=False,
     health=HEALTH,
     remedy='MindSpore needs NumPy 1 and Python 3.12 or older: run pip install "numpy<2" there, '
     "or let scattercheck manage an environment with --target mindspore==VERSION.",
-    documentation=lambda api: f"the docstring of {api}",
+    documentation=documentation,
     tested="2.10.0",
     requirements=lambda version: (f"mindspore=={version}", "numpy<2"),
     python=">=3.10,<3.13",

@@ -14,11 +14,10 @@ CONTRACTS = [
         BASE,
     ),
     Contract("mindspore.Tensor.diagonal_scatter", OPERATION, "x.diagonal_scatter(updates, offset, axis, axis2)", BASE),
-    # The value is documented as a float, whatever the tensor holds.
     Contract(
         "mindspore.Tensor.fill_diagonal",
         OPERATION,
-        "x.fill_diagonal(float(value), wrap)",
+        "x.fill_diagonal(value, wrap)",
         BASE,
         dtypes=("float32", "int32", "int64"),
     ),

@@ -1,7 +1,7 @@
 """Gather of whole slices."""
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.contracts.mindspore.common import BASE, EITHER_INDEX, VECTOR, outside
+from scattercheck.contracts.mindspore.common import BASE, EITHER_INDEX, FROM_RANK_1, VECTOR, outside
 from scattercheck.oracles.rules import Condition, Index, Operation, Vacant
 
 OPERATION = Operation.GATHER_SLICES
@@ -11,7 +11,9 @@ GATHER_SAYS = "On CPU and GPU, an index outside 0..n-1 raises an error."
 INDEX_SELECT = outside(EITHER_INDEX, Index.UNDEFINED).but(index_rank=VECTOR).valid(Condition.NEGATIVE_AXIS)
 TAKE = {"clip": outside(BASE, Index.CLAMPS), "wrap": outside(BASE, Index.WRAPS), "raise": BASE}
 TAKE_SAYS = {"clip": "Clipping moves an index into the range, so a negative one does not count from the end."}
-LOOKUP = EITHER_INDEX.but(rank=range(2, 3), negative=Index.UNDEFINED, out_of_range=Index.DROPS, vacant=Vacant.ZERO)
+LOOKUP = EITHER_INDEX.but(
+    rank=range(2, 3), index_rank=FROM_RANK_1, negative=Index.UNDEFINED, out_of_range=Index.DROPS, vacant=Vacant.ZERO
+)
 
 CONTRACTS = [
     *(

@@ -14,10 +14,9 @@ from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rul
 OPERATION = Operation.SCATTER_ND
 
 ND = EITHER_INDEX.but(rank=FROM_RANK_1, index_rank=FROM_RANK_2)
-RAISING = ND.undefined(Condition.DIVISION_BY_ZERO)
-NEW_TENSOR = {name: RAISING.but(reducer=reducer) for name, reducer in REDUCERS.items()}
-# This page alone says, for every device, that a bad index is skipped.
-NEW_TENSOR["mul"] = NEW_TENSOR["mul"].but(out_of_range=Index.DROPS)
+NEW_TENSOR = {name: ND.but(reducer=reducer).undefined(Condition.DIVISION_BY_ZERO) for name, reducer in REDUCERS.items()}
+# This function's page alone says, for every device, that a bad index is skipped.
+FUNCTIONS = NEW_TENSOR | {"mul": NEW_TENSOR["mul"].but(out_of_range=Index.DROPS)}
 IN_PLACE = {name: ND.but(reducer=reducer) for name, reducer in REDUCERS.items()}
 # The pages of their primitives name int32 only.
 IN_PLACE |= {name: IN_PLACE[name].but(index_dtypes=BASE.index_dtypes) for name in ("add", "sub")}
@@ -34,9 +33,10 @@ CONTRACTS = [
             OPERATION,
             f"mindspore.ops.tensor_scatter_{name}(x, index, updates)",
             rules,
+            says="An update whose index is out of range is skipped, and no error is raised." if name == "mul" else "",
             overrides=skipping_on_gpu(name),
         )
-        for name, rules in NEW_TENSOR.items()
+        for name, rules in FUNCTIONS.items()
     ),
     # The pages of mul, div, max and min refer to the row scatters instead: scatter_slices.py holds them to that.
     *(
