@@ -140,7 +140,7 @@ RUNNER = Runner(
     no_kernel=(
         r"Could not find device for node|No OpKernel was registered|No registered '\w+' OpKernel"
         r"|not in (the )?list of allowed values|Detected unsupported operations|^UnimplementedError"
-        r"|^NotImplementedError|^LookupError|bad_indices_policy is not supported"
+        r"|^NotImplementedError|^LookupError|bad_indices_policy is not supported|too large for \w+ indexing"
     ),
     poisons="CUDA_ERROR",
     remedy=(

@@ -2,7 +2,7 @@
 
 from scattercheck.contracts.contract import Contract, Holder
 from scattercheck.contracts.tensorflow.shared import (
-    BASE,
+    N_D,
     PAGES,
     WITH_INT16,
     checked_by_cpu_kernel,
@@ -27,10 +27,10 @@ CONTRACTS = [
             overrides={"cuda": ignoring(rules)},
         )
         for api, name, arguments, holder, base in (
-            ("tf.gather_nd", "", "x, index", Holder.TENSOR, BASE),
-            ("tf.gather_nd", "batch_dims", "x, index, batch_dims=batch_dims", Holder.TENSOR, BASE),
-            ("tf.gather_nd", "variable", "x, index", Holder.VARIABLE, BASE),
-            ("tf.raw_ops.GatherNd", "", "params=x, indices=index", Holder.TENSOR, BASE.but(index_dtypes=WITH_INT16)),
+            ("tf.gather_nd", "", "x, index", Holder.TENSOR, N_D),
+            ("tf.gather_nd", "batch_dims", "x, index, batch_dims=batch_dims", Holder.TENSOR, N_D),
+            ("tf.gather_nd", "variable", "x, index", Holder.VARIABLE, N_D),
+            ("tf.raw_ops.GatherNd", "", "params=x, indices=index", Holder.TENSOR, N_D.but(index_dtypes=WITH_INT16)),
         )
         for policy, keyword, rules, since in policies(base)
     ),
@@ -39,10 +39,10 @@ CONTRACTS = [
             api,
             Operation.GATHER_ND,
             call,
-            BASE,
+            N_D,
             holder=Holder.VARIABLE,
             source=f"{PAGES}/gather_nd",
-            overrides=checked_by_cpu_kernel(BASE),
+            overrides=checked_by_cpu_kernel(N_D),
         )
         for api, call in {
             "tf.Variable.gather_nd": "x.gather_nd(index)",

@@ -27,7 +27,8 @@ CONTRACTS = [
     _gather("tf.gather", "tf.gather(x, index, axis=axis)"),
     _gather("tf.gather", "tf.gather(x, index, axis=axis, batch_dims=batch_dims)", form="batch_dims"),
     _gather("tf.gather", "tf.gather(x, index, batch_dims=batch_dims)", form="default axis"),
-    _gather("tf.gather", "tf.gather(x, index, batch_dims=-1)", BATCHED, form="batch_dims=-1"),
+    # The page does not say what the default axis is where batch_dims is negative.
+    _gather("tf.gather", "tf.gather(x, index, axis=len(index.shape) - 1, batch_dims=-1)", BATCHED, "batch_dims=-1"),
     _gather("tf.gather", "tf.gather(x, index, axis=tf.constant(axis, tf.int64))", form="tensor axis"),
     _gather("tf.gather", "tf.gather(x, position, axis=axis)", form="integer"),
     _gather("tf.gather", "tf.gather(x, index, batch_dims=batch_dims)", form="variable", holder=Holder.VARIABLE),

@@ -2,7 +2,7 @@
 
 from scattercheck.contracts.contract import Contract, Holder
 from scattercheck.contracts.tensorflow.shared import (
-    BASE,
+    N_D,
     NUMBERS,
     PAGES,
     POLICY_SINCE,
@@ -17,7 +17,7 @@ REDUCERS = {"update": Reducer.ASSIGN, "add": Reducer.ADD, "sub": Reducer.SUB, "m
 POLICY = 'A bad index is an error on CPU by default and with "ERROR". It is skipped on GPU, and with "IGNORE".'
 
 # The index is a list of coordinate vectors, never a single one.
-LISTED = BASE.but(index_rank=range(2, 64))
+LISTED = N_D.but(index_rank=range(2, 64))
 # Its shape is [d_0, ..., K] with 0 < K <= the rank of x.
 VARIABLE = LISTED.invalid(Condition.ZERO_DEPTH)
 
@@ -91,9 +91,9 @@ def _into_variables(name: str) -> list[Contract]:
 
 
 CONTRACTS = [
-    *_new_tensor("tf.scatter_nd", "index, updates, shape", BASE.but(reducer=Reducer.ADD, index_dtypes=WITH_INT16)),
-    *_new_tensor("tf.tensor_scatter_nd_add", "x, index, updates", BASE.but(reducer=Reducer.ADD)),
-    *_new_tensor("tf.tensor_scatter_nd_sub", "x, index, updates", BASE.but(reducer=Reducer.SUB)),
+    *_new_tensor("tf.scatter_nd", "index, updates, shape", N_D.but(reducer=Reducer.ADD, index_dtypes=WITH_INT16)),
+    *_new_tensor("tf.tensor_scatter_nd_add", "x, index, updates", N_D.but(reducer=Reducer.ADD)),
+    *_new_tensor("tf.tensor_scatter_nd_sub", "x, index, updates", N_D.but(reducer=Reducer.SUB)),
     *(
         contract
         for name in ("min", "max")

@@ -1,7 +1,7 @@
 """Scatter of whole rows: into variables, and the in-place raw ops."""
 
 from scattercheck.contracts.contract import Contract, Holder
-from scattercheck.contracts.tensorflow.shared import BASE, NUMBERS, PAGES, VECTOR, checked_by_cpu_kernel
+from scattercheck.contracts.tensorflow.shared import BASE, N_D, NUMBERS, PAGES, VECTOR, checked_by_cpu_kernel
 from scattercheck.oracles.dtypes import FLOATS
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules
 
@@ -21,7 +21,7 @@ ROWS = BASE.valid(Condition.SCALAR_UPDATES)
 # These pages leave out the rank-0 updates that the ops behind them document.
 FULL_ROWS = BASE.optional(Condition.SCALAR_UPDATES)
 INDEXED_SLICES = FULL_ROWS.but(index_rank=VECTOR)
-BATCHED = BASE.but(batch_dims=-1, index_rank=range(1, 64)).optional(Condition.SCALAR_UPDATES)
+BATCHED = N_D.but(batch_dims=-1, index_rank=range(1, 64)).optional(Condition.SCALAR_UPDATES)
 IN_PLACE = BASE.but(index_rank=VECTOR, index_dtypes=("int32",), negative=Index.NOT_STATED).undefined(
     Condition.DUPLICATES
 )

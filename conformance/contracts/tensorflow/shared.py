@@ -12,6 +12,8 @@ POLICY_SINCE = "2.18"
 
 # Indices lie in 0..n-1, and updates have the dtype of what they update.
 BASE = Rules(negative=Index.RAISES, index_dtypes=("int32", "int64")).invalid(Condition.MIXED_DTYPES)
+# The pages of the N-d ops say nothing of empty tensors, and their kernels refuse to index one on purpose.
+N_D = BASE.optional(Condition.EMPTY)
 WITH_INT16 = (*BASE.index_dtypes, "int16")
 
 
