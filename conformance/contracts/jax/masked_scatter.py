@@ -3,10 +3,11 @@
 from scattercheck.contracts.contract import Contract
 from scattercheck.oracles.rules import Condition, Operation, Rules
 
-# The mask needs the size of the array, not its shape.
+# The mask needs the size of the array, not its shape. Nothing is said of repeating no values at all.
 PLACE = (
     Rules()
     .valid(Condition.CYCLED_UPDATES)
+    .optional(Condition.EMPTY)
     .not_stated(Condition.BROADCAST_MASK, Condition.BROADCAST_INPUT, Condition.BAD_SHAPE)
 )
 

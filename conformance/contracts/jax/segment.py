@@ -28,7 +28,8 @@ CONTRACTS = [
         ("inferred count", "", rules.optional(Condition.EMPTY)),
         ("sorted", ", count, indices_are_sorted=True", rules.undefined(Condition.UNSORTED)),
         ("unique", ", count, unique_indices=True", rules.undefined(Condition.DUPLICATES)),
-        ("buckets", ", count, bucket_size=2", rules),
+        # Each bucket has a result of its own, so many buckets would only run out of memory.
+        ("buckets", ", count, bucket_size=index.size // 3 + 1", rules),
         ("clip", ', count, mode="clip"', rules.but(negative=Index.CLAMPS, out_of_range=Index.CLAMPS)),
     )
 ]
