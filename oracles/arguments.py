@@ -147,10 +147,14 @@ class Arguments:
         array = self._array(name, self.rules.rank if name == "x" else self.rules.updates_rank)
         if self._pool and array.dtype != self.dtype:
             self.refuse(Condition.MIXED_DTYPES, f"{name} is {NAME[array.dtype]}, not {NAME[self.dtype]}")
+        if self.rules.stance(Condition.INFINITY) is not Stance.VALID and anywhere(np.isinf(array)):
+            self.meet(Condition.INFINITY)
         self.spans[name] = slice(self._size, self._size + array.size)
         return self._add_to_pool(array)
 
     def scalar(self, value: complex, shape: Shape) -> Array:
+        if is_inexact(self.dtype) and 0 < max(abs(value.real), abs(value.imag)) < precision(self.dtype).tiny:
+            self.meet(Condition.DENORMAL_SCALAR)
         return np.broadcast_to(self._add_to_pool(np.array(value, self.dtype)), (self.fills, *shape))
 
     def vacant(self, shape: Shape) -> Array:

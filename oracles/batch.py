@@ -26,6 +26,8 @@ class Batch:
     fills: int
     arrays: Mapping[str, Array]
     constants: Mapping[str, Any]
+    # The number of the first fill, if these were cut from a larger batch.
+    first: int = 0
 
     @classmethod
     def of(cls, **arguments: Any) -> Self:
@@ -33,5 +35,6 @@ class Batch:
         arrays = {name: value[None] for name, value in arguments.items() if isinstance(value, np.ndarray)}
         return cls(1, arrays, {name: value for name, value in arguments.items() if name not in arrays})
 
-    def only(self, fill: int) -> "Batch":
-        return Batch(1, {name: array[fill : fill + 1] for name, array in self.arrays.items()}, self.constants)
+    def only(self, fill: int, fills: int = 1) -> "Batch":
+        arrays = {name: array[fill : fill + fills] for name, array in self.arrays.items()}
+        return Batch(fills, arrays, self.constants, self.first + fill)

@@ -8,16 +8,11 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
+from scattercheck.oracles.dtype_names import ALL
+
 Array = NDArray[Any]
 DType = np.dtype[Any]
 Shape = tuple[int, ...]
-
-FLOATS = ("float32", "float64", "float16", "bfloat16")
-SIGNED = ("int32", "int64", "int16", "int8")
-UNSIGNED = ("uint8", "uint16", "uint32", "uint64")
-INTEGERS = SIGNED + UNSIGNED
-COMPLEX = ("complex64", "complex128")
-ALL = (*FLOATS, *INTEGERS, "bool", *COMPLEX)
 
 BY_NAME: dict[str, DType] = {name: np.dtype(ml_dtypes.bfloat16 if name == "bfloat16" else name) for name in ALL}
 # dtype.name is computed anew on each access, which shows in profiles.

@@ -141,10 +141,9 @@ def _judge_call(demands: Demands, outcome: Outcome) -> Failure | None:
     if goal is None:
         if _moves_nothing(demands, outcome):
             return None
-        assert expectation.condition is not None
         returned = outcome.outputs[0].of_call(0) if outcome.outputs[0].dtype in BY_NAME else None
         relative = expectation.stance is not Stance.INVALID
-        return Failure("accepts-invalid", outcome.first, expectation.condition.value, None, 0, returned, None, relative)
+        return Failure("accepts-invalid", outcome.first, expectation.detail, None, 0, returned, None, relative)
     failure = _compare(goal, outcome, outcome.outputs[0], 0)
     if failure is None and demands.writes is not None:
         after = outcome.arguments[list(demands.arguments).index(demands.writes)]

@@ -70,6 +70,8 @@ class Condition(Enum):
     NO_ARITHMETIC = "reducer that the dtype lacks"
     # These have one.
     EMPTY = "empty tensor"
+    INFINITY = "infinite value"
+    DENORMAL_SCALAR = "Python scalar that becomes a denormal"
     SCALAR_INPUT = "rank-0 input"
     SCALAR_INDEX = "rank-0 index"
     NEGATIVE_AXIS = "negative axis"
@@ -102,6 +104,9 @@ DEFAULT_STANCES = {
     Condition.OTHER_RANK: Stance.NOT_STATED,
     Condition.NO_ARITHMETIC: Stance.NOT_STATED,
     Condition.EMPTY: Stance.VALID,
+    Condition.INFINITY: Stance.VALID,
+    # Narrowing a Python float is arithmetic, which may flush it.
+    Condition.DENORMAL_SCALAR: Stance.UNDEFINED,
     Condition.SCALAR_INPUT: Stance.OPTIONAL,
     Condition.SCALAR_INDEX: Stance.VALID,
     Condition.NEGATIVE_AXIS: Stance.OPTIONAL,

@@ -11,6 +11,8 @@ from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, anywh
 from scattercheck.oracles.dtypes import Array
 from scattercheck.oracles.rules import Condition, Stance
 
+_UNCOVERED = "the segments do not cover the axis exactly"
+
 
 def address(args: Arguments) -> AddressMap:
     x = args.positions("x")
@@ -45,10 +47,10 @@ def _by_bounds(args: Arguments, x: Array) -> AddressMap:
         args.need(bounds.shape[-1] > 0, "there are no offsets")
         lengths = np.diff(bounds)
         if anywhere(bounds[..., 0] != 0):
-            args.refuse(Condition.BAD_LENGTHS, "the first offset is not 0")
+            args.refuse(Condition.BAD_LENGTHS, _UNCOVERED)
     size = x.shape[axis]
     if anywhere(((lengths < 0) | (lengths > size)).any(axis=-1) | (lengths.sum(axis=-1) != size)):
-        args.refuse(Condition.BAD_LENGTHS, "the segments do not cover the axis exactly")
+        args.refuse(Condition.BAD_LENGTHS, _UNCOVERED)
     after = x.shape[axis + 1 :]
     target = np.arange(lengths.size * prod(after)).reshape(lengths.size, prod(after)).repeat(lengths.ravel(), axis=0)
     return AddressMap(args.vacant((*lengths.shape[1:], *after)), target.ravel(), x.ravel())

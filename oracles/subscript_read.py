@@ -1,13 +1,14 @@
 """x[key], as NumPy defines it, with the API's own rules for indices out of range."""
 
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
-from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, Uneven
+from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, Irregular, Uneven
 from scattercheck.oracles.batch import Name
 from scattercheck.oracles.dtypes import Array
-from scattercheck.oracles.rules import Condition
+from scattercheck.oracles.rules import Condition, Stance
 
 
 def check_slice(args: Arguments, part: slice, size: int) -> None:
@@ -34,11 +35,23 @@ def select(args: Arguments, x: Array) -> Array:
     key = args.constants["key" if "key" in args else "indices"]
     spare = x.ndim - 1 - sum(_width(args, part) for part in key)
     args.need(spare >= 0, f"too many indices for rank {x.ndim - 1}")
+    widths = [spare if part is Ellipsis else _width(args, part) for part in key]
+    axes = list(accumulate(widths, initial=1))
+    try:
+        return _subscript(args, *_resolve(args, x, list(zip(key, axes, widths, strict=False))))
+    except Irregular as irregular:
+        # Where a slice selects nothing, nothing is addressed, and NumPy itself has long let a bad index pass.
+        slices = [(part, x.shape[axis]) for part, axis in zip(key, axes, strict=False) if isinstance(part, slice)]
+        if any(part.step != 0 and not range(size)[part] for part, size in slices):
+            raise Irregular(irregular.condition, Stance.UNDEFINED, irregular.detail) from None
+        raise
+
+
+def _resolve(args: Arguments, x: Array, key: list[tuple[Any, int, int]]) -> tuple[Array, list[Any]]:
+    """Check each part of the key, which comes with its first axis and its width, and bring its indices into range."""
     parts: list[Any] = []
     index_shapes = []
-    axis = 1
-    for part in key:
-        width = spare if part is Ellipsis else _width(args, part)
+    for part, axis, width in key:
         if isinstance(part, slice):
             check_slice(args, part, x.shape[axis])
         elif _is_mask(part):
@@ -53,10 +66,9 @@ def select(args: Arguments, x: Array) -> Array:
                 part = np.where(dropped, x.shape[axis], part)
                 x = np.insert(x, x.shape[axis], NOWHERE, axis=axis)
         parts.append(part)
-        axis += width
     if len(set(index_shapes) - {()}) > 1:
         args.meet(Condition.BROADCAST_INDEX)
-    return _subscript(args, x, parts)
+    return x, parts
 
 
 def _subscript(args: Arguments, x: Array, parts: list[Any]) -> Array:
@@ -66,7 +78,7 @@ def _subscript(args: Arguments, x: Array, parts: list[Any]) -> Array:
     try:
         found = [np.asarray(case)[key] for case, key in zip(x, zip(*columns, strict=True), strict=True)]
     except IndexError as error:
-        if args.fills > 1:
+        if any(isinstance(part, np.ndarray) and part.dtype.kind == "b" and (part != part[0]).any() for part in parts):
             raise Uneven from None
         args.refuse(Condition.BAD_SHAPE, str(error).strip())
     if len({case.shape for case in found}) > 1:

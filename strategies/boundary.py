@@ -10,7 +10,7 @@ from itertools import product, zip_longest
 from random import Random
 
 from scattercheck.strategies.draw import Source, Value, topic
-from scattercheck.strategies.sketch import LARGE
+from scattercheck.strategies.sketch import LARGE, RESHAPED
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build, is_class
 
@@ -34,6 +34,7 @@ _THEMES: tuple[Theme, ...] = (
     {"key": None, "negative step": ("yes",)},
     {"key": None, "outlier": ("negative", "just past the end")},
     {"empty": None, "dtype": ("float16", "int32")},
+    {"axis": (1,), "flaw": (RESHAPED,), "changed argument": None, "change": None},
     {"unmapped": None, "broadcast mask": ("yes",)},
 )
 # The threshold of every parallel kernel is below this, and a check that fails in a worker thread may not reach Python.
@@ -91,7 +92,9 @@ def _for_form(space: Space, key: str) -> list[dict[str, Value]]:
     keyed = [{label: value} for s in shapes for label, value in s.unusual.items() if label == "key.0"]
     parallel = [s for pins in ({}, *keyed[:2]) for s in _together(space, _PARALLEL, pins, source)]
     themed = [s for number, theme in enumerate(_THEMES) for s in _together(space, theme, {}, _shapes(f"{key}{number}"))]
-    ordered = [*content, *parallel, *_spread(shapes), *_spread(late + themed)]
+    # Complex numbers have a convention of their own for derivatives.
+    conjugated = [build(space, {"dtype": "complex64"}, source)] if space.smooth else []
+    ordered = [*content[:1], *conjugated, *content, *parallel, *_spread(shapes), *_spread(late + themed)]
     return list({repr(s.unusual): s.unusual for s in ordered}.values())
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from scattercheck.oracles.dtypes import Array, Shape
 from scattercheck.strategies.draw import Draw
 
-LAYOUTS = ("transposed", "strided", "offset", "expanded", "transposed and expanded")
+LAYOUTS = ("strided", "offset", "transposed", "expanded", "transposed and expanded")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ class Layout:
 def draw_layout(draw: Draw, name: str, shape: Shape, kinds: tuple[str, ...], written: bool) -> Layout | None:
     rank = len(shape)
     # Writing to an expanded view has no meaning.
-    fitting = [k for k in kinds if not (written and "expanded" in k) and (rank > 1 or "transposed" not in k)]
+    fitting = [
+        k for k in LAYOUTS if k in kinds and not (written and "expanded" in k) and (rank > 1 or "transposed" not in k)
+    ]
     if not rank or not fitting:
         return None
     kind = draw.pick(f"layout.{name}", ("contiguous", *fitting), 0.8)

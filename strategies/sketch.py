@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scattercheck.oracles import dtypes
+from scattercheck.oracles.dtype_names import ALL, COMPLEX, FLOATS, INTEGERS
 from scattercheck.oracles.dtypes import BY_NAME, Array, DType, Shape
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies import indices, values
@@ -54,7 +54,7 @@ class Sketch:
         self.takes = form.takes
         self.slots: dict[str, Slot] = {}
         self.constants: dict[str, Any] = {}
-        self.dtype = BY_NAME[draw.pick("dtype", dtypes.FLOATS + dtypes.COMPLEX if smooth else dtypes.ALL, 0.4)]
+        self.dtype = BY_NAME[draw.pick("dtype", FLOATS + COMPLEX if smooth else ALL, 0.4)]
         self.palette = draw.pick("values", values.palettes(self.dtype, smooth), 0.45)
         self.flaw = NO_FLAW if valid else draw.pick("flaw", self._flaws(conditions), 0.82)
         self.index_dtype: DType | None = None
@@ -109,11 +109,12 @@ class Sketch:
         self._largest = max(self._largest, size)
         return size
 
-    def picks(self, rank: int | None = None, least: int = 0) -> Shape:
+    def picks(self, rank: int | None = None) -> Shape:
         """The shape of a list of indices."""
         if rank is None:
-            rank = self.rank(max(least, 1), "index rank", self.rules.index_rank, 3)
-            if not least and 0 in self.rules.index_rank and self.wants(Condition.SCALAR_INDEX, 0.1):
+            rank = self.rank(1, "index rank", self.rules.index_rank, 3)
+            ranks = self.rules.index_rank
+            if 0 in ranks and (1 not in ranks or self.wants(Condition.SCALAR_INDEX, 0.1)):
                 rank = 0
         if not rank:
             return ()
@@ -202,7 +203,7 @@ class Sketch:
 
     def _index_dtype(self) -> DType:
         documented = self.rules.index_dtypes
-        name = self.draw.pick("index dtype", (*documented, *(n for n in dtypes.INTEGERS if n not in documented)), 0.55)
+        name = self.draw.pick("index dtype", (*documented, *(n for n in INTEGERS if n not in documented)), 0.55)
         self.index_dtype = BY_NAME[name]
         return self.index_dtype
 

@@ -38,10 +38,7 @@ class Step(NamedTuple):
     def batch(self) -> Batch:
         each = self.structure.examples
         batch = shared_cases.filled(self.structure, self.seed, self.calls * each)
-        if self.call is None:
-            return batch
-        arrays = {name: array[self.call * each : (self.call + 1) * each] for name, array in batch.arrays.items()}
-        return Batch(each, arrays, batch.constants)
+        return batch if self.call is None else batch.only(self.call * each, each)
 
 
 @dataclass(frozen=True)
@@ -99,7 +96,8 @@ class Processes:
             replies, size = self.worker(setup).ask(self.patience(trial.variant), *message)
         except Died as death:
             self.restart(setup)
-            return Seen(trial, (), [Failure("hang" if isinstance(death, Hung) else "crash")], death)
+            broken = trial.demands.expectation.detail if trial.demands.result is None else ""
+            return Seen(trial, (), [Failure("hang" if isinstance(death, Hung) else "crash", symptom=broken)], death)
         outcomes = [
             Outcome(
                 first, calls, error, [Tensor(*t) for t in outputs], [Tensor(*t or sent[n]) for n, t in enumerate(after)]

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, field
 
-from scattercheck.engine.bench import Seen, Step
+from scattercheck.engine.bench import FATAL, Seen, Step
 from scattercheck.engine.shrink import Trigger
 from scattercheck.oracles.judge import Failure
+from scattercheck.oracles.rules import Condition
 from scattercheck.reports import result
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import build
@@ -15,6 +16,7 @@ MOST_CALLS = 256
 MOST_ROUNDS = 1000
 
 
+_ABOUT_INDICES = (Condition.BAD_INDEX.value, Condition.NEGATIVE_INDEX.value)
 _DETAILS = re.compile(
     r"\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|(?i:b?float|u?int|complex|bool|half|double|long|short|byte|char)|[\d-]"
 )
@@ -22,9 +24,16 @@ _DETAILS = re.compile(
 
 def symptom(failure: Failure) -> str:
     """What stays the same from one input with this cause to the next."""
-    if failure.fault == "rejects-valid":
+    if failure.fault in FATAL and failure.symptom in _ABOUT_INDICES:
+        return Condition.BAD_INDEX.value
+    if failure.fault in ("rejects-valid", "accepts-invalid", *FATAL):
         return _DETAILS.sub("", failure.symptom)[:120]
-    return failure.symptom if failure.fault in ("accepts-invalid", "mutates-input") else ""
+    return failure.symptom if failure.fault == "mutates-input" else ""
+
+
+def is_missing_check(failure: Failure) -> bool:
+    """Whether the cause is that one rule about shapes goes unchecked, in whichever way the call came to break it."""
+    return failure.fault in ("accepts-invalid", *FATAL) and failure.symptom not in ("", *_ABOUT_INDICES)
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ from math import prod
 
 from scattercheck.engine import grids, program
 from scattercheck.engine.confirm import Confirmation
-from scattercheck.engine.evidence import Evidence, symptom, to_witness
+from scattercheck.engine.evidence import Evidence, is_missing_check, symptom, to_witness
 from scattercheck.engine.subject import Subject
 from scattercheck.oracles.rules import Stance
 from scattercheck.reports.result import Finding, Kind, Outcome, Verdict
 from scattercheck.strategies.draw import topic
+from scattercheck.strategies.indices import PATTERNS
 
 _RULES = {
     "wrong-value": "Each element of the result is one that the documented formula allows.",
@@ -26,6 +27,11 @@ _RULES = {
     "crash": "No input kills the process.",
     "hang": "No input hangs the process.",
 }
+# Classes of input that bring about much the same, so that luck decides which of them a fault is first seen with.
+_ALIKE = {
+    **dict.fromkeys(("values: zeros", "values: exact sums"), "values: tied"),
+    **dict.fromkeys((f"indices: {pattern}" for pattern in PATTERNS), "indices: colliding"),
+}
 _LIKE_EAGER = "A call ends as the eager call does: with an admissible result where that has one, or with its refusal."
 
 
@@ -38,9 +44,8 @@ def _marks(found: Evidence) -> tuple[object, ...]:
     failure = found.failure
     if found.stateful:
         return failure.fault, "after earlier calls"
-    classes = sorted(
-        {name for name in found.steps[-1].structure.classes() if not name.startswith(("form:", "variant:"))}
-    )
+    names = () if is_missing_check(failure) else found.steps[-1].structure.classes()
+    classes = sorted({_ALIKE.get(name, name) for name in names if not name.startswith(("form:", "variant:"))})
     return failure.fault, "" if failure.fault == "rejects-valid" else symptom(failure), classes
 
 
@@ -66,26 +71,22 @@ def _circumstances(found: Evidence) -> Iterator[str]:
                 yield " or ".join(wanted[:3]) + " or others" * (len(wanted) > 3)
         elif wanted == ("yes",):
             yield name
-        elif label == "flaw":
-            if found.failure.fault != "accepts-invalid":
-                yield wanted[0]
+        elif label in ("flaw", "change", "changed argument"):
+            if found.seen.trial.demands.result is None and found.failure.fault == "mutates-input":
+                yield "in an invalid call"
         else:
             suffix = f" of {label.partition('.')[2]}" if name == "layout" else ""
             yield f"{name}{suffix}: {', '.join(wanted[:4])}" + f" and {len(wanted) - 4} more" * (len(wanted) > 4)
 
 
 def _headline(found: Evidence) -> str:
-    failure, trial = found.failure, found.seen.trial
+    failure = found.failure
     if failure.fault in ("crash", "hang"):
-        return f"The process {found.seen.death}"
+        return f"The process {found.seen.death}" + (f": {failure.symptom}" if failure.symptom else "")
     if failure.fault == "rejects-valid":
         return f"A valid call raises {failure.symptom.partition(':')[0]}"
     if failure.fault == "accepts-invalid":
-        return (
-            f"No error for {trial.demands.expectation.detail}"
-            if failure.symptom == trial.demands.expectation.detail
-            else f"No error although {trial.demands.expectation.detail}"
-        )
+        return f"An invalid call is accepted: {failure.symptom}"
     if failure.fault == "mutates-input":
         return f"The call changes its argument {failure.where}"
     if failure.fault == "nondeterministic":

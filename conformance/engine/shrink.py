@@ -6,6 +6,7 @@ It works on named choices, and under a limit on trials: one may cost a process o
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
+from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.draw import Value, topic
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build, is_class
@@ -18,11 +19,22 @@ _ALWAYS = ("form", "variant")
 _NEVER_SWAPPED = ("flaw", "example")
 # With these a structure still has several elements on each axis when a class of input is taken out.
 _ROOMY = {f"{label}.{axis}": 3 for label in ("size", "count", "indexed size") for axis in range(3)}
-_PLAINER = {"indices": "colliding", "values": "tied"}
 
 
 class _Spent(Exception):
     pass
+
+
+def _plainer(label: str) -> list[dict[str, Value]]:
+    """A class of input may only have been a roundabout way to one of these."""
+    if topic(label) in ("indices", "values", "outlier", "empty"):
+        return []
+    ways: list[dict[str, Value]] = [{"indices": "colliding"}, {"values": "tied"}]
+    if topic(label) in ("flaw", "layout"):
+        ways += [{"outlier.index": outlier, "outlier.index0": outlier} for outlier in ("just past the end", "negative")]
+        ways += [{"empty": axis} for axis in ("index", "indexed axis", "other axis")]
+        ways += [{condition.value: "yes"} for condition in Condition if label == "flaw"]
+    return ways
 
 
 def matches(trigger: Trigger, structure: Structure, sizes: bool) -> bool:
@@ -76,11 +88,9 @@ class Shrinker:
         for label in self._split()[1]:
             if label in self.best.unusual:
                 rest = {name: value for name, value in self.best.unusual.items() if name != label}
-                # A class may only have been a roundabout way to more elements, to duplicates or to ties.
-                plainer = (
-                    [] if label in _PLAINER else [_ROOMY | {name: value} | rest for name, value in _PLAINER.items()]
-                )
-                any(self._adopt(pins) for pins in (rest, {"rank": 2} | rest | _ROOMY, *plainer))
+                roomy = {"rank": 2} | rest | _ROOMY
+                plainer = [way | pins for way in _plainer(label) for pins in (rest, roomy)[label != "flaw" :]]
+                any(self._adopt(pins) for pins in (rest, roomy, *plainer))
 
     def _lower(self, label: str) -> None:
         if label in self.best.unusual and label not in _NEVER_SWAPPED:

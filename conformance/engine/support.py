@@ -8,6 +8,10 @@ from scattercheck.strategies.structure import Structure, build
 
 # The API or one of its options is not in this version.
 ABSENT = re.compile(r"^AttributeError: .* has no attribute|^TypeError: .*unexpected keyword")
+# Workers have a limit on memory, and no documentation promises to stay below it.
+OUT_OF_MEMORY = re.compile(
+    r"(?i)MemoryError|out of memory|OOM|ResourceExhausted|RESOURCE_EXHAUSTED|bad_alloc|allocate memory"
+)
 USUAL_DTYPE = "float32"
 
 Kernel = tuple[str, str, str, str | None]
@@ -58,7 +62,8 @@ class Support:
         """Whether the error of a valid call says nothing about this check."""
         eager_fails_too = not seen.failures and self.subject.mode != "eager"
         no_kernel = self.bench.lacks_kernel(seen.error) and not self._promised(structure)
-        return eager_fails_too or no_kernel or not self._documented_index(structure)
+        too_large = structure.elements > 2000 and bool(OUT_OF_MEMORY.search(seen.error or ""))
+        return eager_fails_too or no_kernel or too_large or not self._documented_index(structure)
 
     def _promised(self, structure: Structure) -> bool:
         """Documented dtypes are promised for plain calls. No documentation lists them for gradients or compilers."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from scattercheck.engine.bench import FATAL, Seen, Step
 from scattercheck.engine.confirm import confirm
-from scattercheck.engine.evidence import Evidence, from_witness, symptom
+from scattercheck.engine.evidence import Evidence, from_witness, is_missing_check, symptom
 from scattercheck.engine.finding import describe, identify
 from scattercheck.engine.shrink import Shrinker, Trigger, matches
 from scattercheck.engine.support import Support
@@ -73,12 +73,15 @@ class Triage:
     def _explained(self, structure: Structure, failure: Failure, seen: Seen) -> bool:
         costly = failure.fault in (*FATAL, "rejects-valid") or seen.trial.variant.cost.shape > 20
         shown = symptom(failure)
-        return any(
-            matches(trigger, structure, sizes=not costly and len(cause.triggers) <= REPEATS)
-            for cause in self.causes.values()
-            for known, trigger in cause.triggers
-            if cause.fault == failure.fault and known == shown
-        )
+        for cause in self.causes.values():
+            for known, trigger in cause.triggers:
+                if cause.fault != failure.fault or not (known == shown or (failure.fault in FATAL and not known)):
+                    continue
+                if known == shown and is_missing_check(failure):
+                    trigger = {label: trigger[label] for label in ("form", "variant") if label in trigger}
+                if matches(trigger, structure, sizes=not costly and len(cause.triggers) <= REPEATS):
+                    return True
+        return False
 
     def _attempt(
         self, steps: Sequence[Step], wanted: Failure, rounds: int = 1, fresh: bool = False, any_symptom: bool = False
@@ -90,7 +93,9 @@ class Triage:
             for number, step in enumerate(steps, 1):
                 seen = self.support.run(step)
                 for failure in seen.failures if seen else ():
-                    same = failure.fault == wanted.fault and (any_symptom or symptom(failure) == symptom(wanted))
+                    # A crash that a valid call shows too has nothing to do with the rule that was broken.
+                    alike = symptom(failure) in (symptom(wanted), "" if failure.fault in FATAL else None)
+                    same = failure.fault == wanted.fault and (any_symptom or alike)
                     if seen and same and (number == len(steps) or (rounds > 1 and seen.death)):
                         return Evidence(tuple(steps), seen, failure, rounds)
         return None

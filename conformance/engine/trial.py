@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -116,12 +117,10 @@ def prepare(
     differentiated = [name for name in arrays if name.startswith(DATA)] if style in DERIVATIVES else []
     weights, tangents = None, []
     if style is Style.GRAD and result is not None:
-        weights = _signed(batch.fills, result.shape, result.dtype, 0)
+        weights = _signed(batch, result.shape, result.dtype, 0)
         inputs.append(Input("weights", weights))
     elif style is Style.JVP:
-        tangents = [
-            _signed(batch.fills, arrays[n].shape[1:], arrays[n].dtype, 2 * i) for i, n in enumerate(differentiated)
-        ]
+        tangents = [_signed(batch, arrays[n].shape[1:], arrays[n].dtype, 2 * i) for i, n in enumerate(differentiated)]
         inputs += [Input(f"{name}_tangent", tangent) for name, tangent in zip(differentiated, tangents, strict=True)]
     writes = None if program.works_on_copy(variant) else contract.writes
     demands = Demands(expectation, arrays, writes, examples, weights, tangents, differentiated, style is Style.TWICE)
@@ -136,8 +135,8 @@ def _mapped(array: Array, examples: int, axis: int | None) -> Array:
 _SIGNED = np.array([1, -2, 3, -1, 2, -4, 5])
 
 
-def _signed(fills: int, shape: Shape, dtype: np.dtype[np.generic], first: int) -> Array:
-    """Weights that differ in size and sign, so that a gradient in the wrong place shows. They ignore the fill."""
-    steps = np.arange(first, first + int(np.prod(shape))).reshape(shape)
+def _signed(batch: Batch, shape: Shape, dtype: np.dtype[np.generic], first: int) -> Array:
+    """Weights that differ in size and sign, so that a gradient in the wrong place shows."""
+    steps = np.arange(batch.fills)[:, None] + np.arange(prod(shape)) + batch.first + first
     values = _SIGNED[steps % 7] + 1j * _SIGNED[(steps + 4) % 7] if dtype.kind == "c" else _SIGNED[steps % 7]
-    return np.broadcast_to(np.asarray(values).astype(dtype), (fills, *shape))
+    return np.asarray(values).astype(dtype).reshape(batch.fills, *shape)

@@ -149,6 +149,8 @@ class Runner:
         return found
 
     def variants(self, contract: Contract, mode: str) -> tuple[Variant, ...]:
+        if contract.recipe and mode != "eager":
+            return ()
         return tuple(variant for variant in self.modes.get(mode, ()) if _fits(variant, contract))
 
 
