@@ -6,8 +6,9 @@ from typing import Self
 
 from scattercheck.config import Options
 from scattercheck.engine.plan import Key, plan, shard
+from scattercheck.engine.session import Session
 from scattercheck.reports.baseline import Entry, read_baseline
-from scattercheck.reports.result import Result
+from scattercheck.reports.result import Claim, Result
 from scattercheck.resolution import locate_all
 from scattercheck.settings import Settings
 from scattercheck.target import Target
@@ -27,11 +28,12 @@ class Selection:
         settings = options.settings()
         targets = locate_all(options.target, options.device, options.profile)
         whole = plan(targets, settings)
-        if not options.target:
-            # `--api torch.gather` is no reason to install TensorFlow.
-            needed = {key.target for key in whole}
-            targets = [target for target in targets if target.id in needed]
-        return cls(settings, targets, whole, shard(whole, settings))
+        selection = cls(settings, targets, whole, shard(whole, settings))
+        # `--api torch.gather` is no reason to install TensorFlow.
+        return selection if options.target else selection.narrowed({key.target for key in whole})
+
+    def narrowed(self, ids: set[str]) -> Self:
+        return replace(self, targets=[target for target in self.targets if target.id in ids])
 
     @property
     def has_claims(self) -> bool:
@@ -41,6 +43,10 @@ class Selection:
 
 def baseline_entries(options: Options) -> tuple[Entry, ...] | None:
     return read_baseline(Path(options.baseline)).entries if isinstance(options.baseline, str) else None
+
+
+def check_claims(session: Session) -> tuple[Claim, ...]:
+    return ()
 
 
 def with_ports(result: Result) -> Result:

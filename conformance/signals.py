@@ -1,6 +1,8 @@
 """Turns a request to stop into an exception, so that a run can still write what it has."""
 
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import FrameType
 
 STOPPING = (signal.SIGINT, signal.SIGTERM)
@@ -17,9 +19,14 @@ def _stop(number: int, _: FrameType | None) -> None:
     raise Stopped(number)
 
 
-def raise_on_stop() -> None:
-    for number in STOPPING:
-        signal.signal(number, _stop)
+@contextmanager
+def raising_on_stop() -> Iterator[None]:
+    before = {number: signal.signal(number, _stop) for number in STOPPING}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
 def ignore_stop() -> None:

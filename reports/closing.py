@@ -21,19 +21,23 @@ def render_closing(result: Result, out: Path, *, why_incomplete: str = "") -> st
     for check in [check for check in result.checks if check.verdict in telling][:MOST_ERRORS]:
         cause = check.note.strip().rpartition("\n")[2]
         lines.append(clipped(f"{check.verdict}: {check.api} [{check.mode}] on {check.target}: {cause}", 300))
+    return "\n".join([*lines, *([""] if lines else []), render_totals(result, out, why_incomplete=why_incomplete)])
+
+
+def render_totals(result: Result, out: Path, *, why_incomplete: str = "") -> str:
+    counts = count(result)
     unsupported = counts.checks[Verdict.UNSUPPORTED]
+    aside = f"; {plural(unsupported, 'check')} unsupported" if unsupported else ""
     notes = caveats(result, counts)
     if not result.complete:
         notes[0] = f"{notes[0]} {why_incomplete}".strip()
-    lines += [
-        *([""] if lines else []),
+    lines = (
         f"{headline(result, counts)}.",
-        f"{extent(result, counts)}, in {result.seconds:,.0f} s"
-        + (f"; {plural(unsupported, 'check')} unsupported." if unsupported else "."),
+        f"{extent(result, counts)}, in {result.seconds:,.0f} s{aside}.",
         *notes,
         clipped(settings(result), 200),
         f"Report: {out / 'report.html'}",
-    ]
+    )
     return "\n".join(lines)
 
 

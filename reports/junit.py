@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from scattercheck.reports.result import Check, Finding, Result, Verdict
 from scattercheck.reports.status import Status, caveats, check_key, count, status_of, subject, violations_by_check
-from scattercheck.reports.wording import MARK, clipped
+from scattercheck.reports.wording import MARK, clipped, outcome_text
 
 # XML 1.0 cannot hold these, even as character references.
 _ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -66,22 +66,23 @@ def _timestamp(started: str) -> str:
 def _case(check: Check, violations: list[Finding]) -> Element:
     name = f"{subject(check)} [{check.mode}]"
     case = Element("testcase", classname=check.target, name=name, time=f"{check.seconds:.3f}")
-    details = "\n\n".join(map(_details, violations))
+    text = "\n\n".join(map(details, violations))
     if check.verdict is Verdict.ERROR:
         error = SubElement(case, "error", type="error", message=clipped(check.note, 300))
-        error.text = f"{check.note}\n\n{details}".strip()
+        error.text = f"{check.note}\n\n{text}".strip()
     elif violations:
         worst = violations[0]
         if status_of(worst) is Status.NEW:
-            SubElement(case, "failure", type=worst.kind.value, message=clipped(worst.summary, 300)).text = details
+            SubElement(case, "failure", type=worst.kind.value, message=clipped(worst.summary, 300)).text = text
         else:
-            SubElement(case, "skipped", message=clipped(f"{status_of(worst)}: {worst.summary}", 300)).text = details
+            SubElement(case, "skipped", message=clipped(f"{status_of(worst)}: {worst.summary}", 300)).text = text
     elif check.verdict in (Verdict.UNSUPPORTED, Verdict.UNRUN):
         SubElement(case, "skipped", message=clipped(f"{check.verdict}: {check.note}".removesuffix(": "), 300))
     return case
 
 
-def _details(finding: Finding) -> str:
+def details(finding: Finding) -> str:
+    """A finding as a test's failure shows it."""
     facts = {
         f"{status_of(finding)} {finding.kind}": finding.summary,
         "id": finding.id,
@@ -89,8 +90,8 @@ def _details(finding: Finding) -> str:
         "source": finding.source,
         "call": finding.call,
         "input": finding.smallest,
-        "expected": finding.expected and finding.expected.text,
-        "actual": finding.actual and finding.actual.text,
+        "expected": outcome_text(finding.expected),
+        "actual": outcome_text(finding.actual),
         "reason": finding.reason,
         "link": finding.link,
         "reproducer": finding.reproducer,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from scattercheck.reports.result import Result, Target
+from scattercheck.reports.result import Outcome, Result, Target
 
 # Every rendering opens with this in a comment, which tells it from a user's file of the same name.
 MARK = "Written by scattercheck, and replaced by its next run."
@@ -22,6 +22,13 @@ def listing(names: Iterable[str], limit: int = 3) -> str:
 
 def target_name(target: Target) -> str:
     return f"{target.framework} {target.version} ({target.device})"
+
+
+def outcome_text(outcome: Outcome | None) -> str:
+    """Its elements if it is a small tensor, else its sentence."""
+    if outcome and (grid := outcome.grid) and grid.window == grid.shape:
+        return f"{grid.dtype} [{', '.join(grid.cells)}] of shape {grid.shape}"
+    return outcome.text if outcome else ""
 
 
 def settings(result: Result) -> str:

@@ -11,7 +11,7 @@ from importlib import import_module
 
 from scattercheck.errors import UsageError
 from scattercheck.reports.files import ReportError
-from scattercheck.signals import Stopped, raise_on_stop
+from scattercheck.signals import Stopped, raising_on_stop
 
 COMMANDS = {
     "run": "Check frameworks against their documentation, and write a report.",
@@ -56,8 +56,8 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+@raising_on_stop()
 def main(argv: Sequence[str] | None = None) -> int:
-    raise_on_stop()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A framework's message may hold what the terminal cannot encode.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)

@@ -1,5 +1,6 @@
 """Flags that several commands share. One that is not given is absent, so that the configuration can supply it."""
 
+import os
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
@@ -67,3 +68,8 @@ def options_from(args: Namespace) -> Options:
 def targets_from(options: Options) -> list[Target]:
     """Ready to start: managed environments are built if need be."""
     return provide(locate_all(options.target, options.device, options.profile), install=not options.no_install)
+
+
+def result_file(text: str) -> Path:
+    """A report's folder stands for its result.json."""
+    return Path(text) / "result.json" if os.path.isdir(text) else Path(text)

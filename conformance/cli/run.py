@@ -20,13 +20,15 @@ def main(args: Namespace) -> int:
     from scattercheck.engine.session import Session
     from scattercheck.reports.closing import render_closing
     from scattercheck.reports.output import check_writable, write_output
+    from scattercheck.reports.result import Claim
     from scattercheck.reports.status import exit_code
-    from scattercheck.selection import Selection, baseline_entries, with_ports
+    from scattercheck.selection import Selection, baseline_entries, check_claims, with_ports
 
     selection, out = Selection.of(options), Path(options.out)
     session = Session(selection.targets, selection.settings, baseline_entries(options))
     check_writable(out)
     done, stop = [], None
+    claims: tuple[Claim, ...] = ()
     try:
         provide(selection.targets, install=not options.no_install)
         with session, Progress(session, len(selection.keys)) as progress:
@@ -34,6 +36,9 @@ def main(args: Namespace) -> int:
                 for item in session.run(selection.keys):
                     done.append(item)
                     progress.advance(item)
+                if selection.has_claims:
+                    progress.say("Testing published claims")
+                    claims = check_claims(session)
             finally:
                 ignore_stop()
     except Stopped as stopped:
@@ -41,7 +46,7 @@ def main(args: Namespace) -> int:
         stop = stopped
     # A run that is stopped early on has targets that never started, of which nothing is known.
     result = session.result(selection.whole, [key for key in selection.keys if key.target in session.ready], done)
-    result = with_ports(replace(result, complete=result.complete and stop is None))
+    result = with_ports(replace(result, claims=claims, complete=result.complete and stop is None))
     write_output(result, out)
     print(
         render_closing(result, out, why_incomplete=f"It was stopped by {stop}." if stop else "The budget ended first.")

@@ -1,0 +1,81 @@
+"""scattercheck list"""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+
+from scattercheck.cli.options import add_options, add_target_options, options_from, targets_from
+from scattercheck.cli.table import print_table
+from scattercheck.config import Options
+from scattercheck.contracts.contract import Contract
+from scattercheck.engine.plan import select_apis
+from scattercheck.resolution import runner_named, split
+from scattercheck.runners.registry import runners
+from scattercheck.runners.runner import MODES, Runner
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_target_options(parser)
+    add_options(parser, "api")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--markdown", action="store_true", help="print a page with a table for each framework")
+    form.add_argument(
+        "--uncovered", action="store_true", help="start each target, and show its names of this family with no contract"
+    )
+
+
+def main(args: Namespace) -> int:
+    options = options_from(args)
+    if args.uncovered:
+        _print_uncovered(options)
+        return 0
+    names = dict.fromkeys(split(spec)[0] for spec in options.target) or runners()
+    chosen = [runner_named(name) for name in names]
+    apis = select_apis(chosen, options.api)
+    if args.markdown:
+        print("\n".join(_markdown(chosen, apis)))
+    else:
+        print_table(("API", "Operation", "Modes"), [row for runner in chosen for row in _rows(runner, apis)])
+    return 0
+
+
+def _rows(runner: Runner, apis: set[str]) -> list[tuple[str, str, str]]:
+    return [
+        (api + " (recipe)" * forms[0].recipe, _operations(forms), " ".join(_modes(runner, forms)))
+        for api, forms in sorted(runner.contracts.items())
+        if api in apis
+    ]
+
+
+def _operations(forms: Sequence[Contract]) -> str:
+    return ", ".join(dict.fromkeys(form.operation.value for form in forms))
+
+
+def _modes(runner: Runner, forms: Sequence[Contract]) -> list[str]:
+    return [mode for mode in MODES if any(runner.variants(form, mode) for form in forms)]
+
+
+def _markdown(chosen: Sequence[Runner], apis: set[str]) -> Iterator[str]:
+    yield "# Covered APIs\n"
+    yield "Made by `scattercheck list --markdown`. A recipe is scattercheck's own way to port a call."
+    yield "An API that a version or a device lacks is reported as `unsupported` there."
+    for runner in chosen:
+        recipes = sum(forms[0].recipe for api, forms in runner.contracts.items() if api in apis)
+        if rows := _rows(runner, apis):
+            yield f"\n## {runner.name}\n\nAPIs: {len(rows) - recipes}. Recipes: {recipes}.\n"
+            yield "| API | Operation | Modes |\n|---|---|---|"
+            yield from (f"| `{api}` | {operation} | {modes} |" for api, operation, modes in rows)
+
+
+def _print_uncovered(options: Options) -> None:
+    from scattercheck.engine.session import Session
+    from scattercheck.reports.wording import plural, target_name
+    from scattercheck.settings import Settings
+    from scattercheck.uncovered import uncovered
+
+    with Session(targets_from(options), Settings(modes=("eager",))) as session:
+        for ready in session.ready.values():
+            names = [name for name in uncovered(ready) if any(fnmatchcase(name, glob) for glob in options.api or "*")]
+            found = f"{plural(len(names), 'name')} with no contract"
+            print(f"# {target_name(ready.info)}: {found if ready.runner.namespaces else 'no namespaces to look in'}")
+            print("".join(f"{name}\n" for name in names), end="")

@@ -1,0 +1,1 @@
+"""The pytest suite. The tests are in test_conformance.py, one folder up."""

@@ -1,0 +1,28 @@
+"""One test for each target, API and mode. The plugin supplies the parameters and writes the report."""
+
+import pytest
+
+from scattercheck.engine.plan import Key
+from scattercheck.reports.junit import details
+from scattercheck.reports.result import Verdict
+from scattercheck.reports.status import Status, status_of
+from scattercheck.suite.checker import Checker
+
+
+def test_check(checker: Checker, check_key: Key) -> None:
+    done = checker.wait_for(check_key)
+    if done is None:
+        pytest.skip("unrun: the budget ended first")
+    if done.check.verdict is Verdict.ERROR:
+        pytest.fail(f"error: {done.check.note}", pytrace=False)
+    if new := [finding for finding in done.findings if status_of(finding) is Status.NEW]:
+        pytest.fail("\n\n".join(map(details, new)), pytrace=False)
+    if excused := [finding for finding in done.findings if finding.verdict is Verdict.VIOLATION]:
+        pytest.xfail("; ".join(f"{status_of(finding)}: {finding.reason or finding.summary}" for finding in excused))
+    if done.check.verdict is Verdict.UNSUPPORTED:
+        pytest.skip(f"unsupported: {done.check.note}")
+
+
+def test_published_claims(checker: Checker) -> None:
+    """A claim that is contradicted is no fault of a framework, so it only goes into the report."""
+    assert checker.claims()
