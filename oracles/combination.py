@@ -6,7 +6,7 @@ import numpy as np
 
 from scattercheck.oracles.admissible import ANY, IDENTICAL, Admissible
 from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, anywhere
-from scattercheck.oracles.dtypes import NAME, Array, is_inexact
+from scattercheck.oracles.dtypes import NAME, Array, is_inexact, precision, widen
 from scattercheck.oracles.reduction import EXTREMA, Reduction
 from scattercheck.oracles.rules import Condition, Reducer, Stance, Winner
 
@@ -46,7 +46,9 @@ class Combination:
             args.refuse(Condition.NO_ARITHMETIC, f"{reducer.value} of {NAME[self.dtype]}")
         if divides and not is_inexact(self.dtype):
             args.meet(Condition.INTEGER_DIVISION)
-        if reducer is Reducer.DIV and (self.pool[self.source] == 0).any():
+        # A denormal divisor may be flushed to zero.
+        least = precision(self.dtype).tiny if is_inexact(self.dtype) else 1
+        if reducer is Reducer.DIV and (np.abs(widen(self.pool[self.source])) < least).any():
             args.meet(Condition.DIVISION_BY_ZERO)
         if self.rules.stance(Condition.DUPLICATES) is not Stance.VALID and anywhere(
             (self.landings > 1).reshape(self.fills, *self.shape)

@@ -10,7 +10,7 @@ from itertools import product, zip_longest
 from random import Random
 
 from scattercheck.strategies.draw import Source, Value, topic
-from scattercheck.strategies.sketch import LARGE, RESHAPED
+from scattercheck.strategies.sketch import LARGE, MAX_RANK, RESHAPED
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build, is_class
 
@@ -34,7 +34,6 @@ _THEMES: tuple[Theme, ...] = (
     {"key": None, "negative step": ("yes",)},
     {"key": None, "outlier": ("negative", "just past the end")},
     {"empty": None, "dtype": ("float16", "int32")},
-    {"axis": (1,), "flaw": (RESHAPED,), "changed argument": None, "change": None},
     {"unmapped": None, "broadcast mask": ("yes",)},
 )
 # The threshold of every parallel kernel is below this, and a check that fails in a worker thread may not reach Python.
@@ -62,10 +61,18 @@ def _alone(space: Space, pins: Pins, known: frozenset[str], source: Source) -> I
             chosen = {**pins, label: option}
             yield build(space, chosen, source)
             yield from _alone(space, chosen, seen, source)
-    # An invalid shape is a pair of choices: which argument, and which change.
-    if "change" in fresh:
-        for argument, change in product(parent.options["changed argument"][1:], parent.options["change"][1:]):
-            yield build(space, {**pins, "changed argument": argument, "change": change}, source)
+
+
+def _misshapen(space: Space, source: Source) -> Iterator[Structure]:
+    """Each change to each axis of each argument, on two shapes."""
+    for base in ({"rank": 2}, {"rank": 3, "axis": 1, "index rank": 3, "depth": 1}):
+        pins: Pins = {**base, "flaw": RESHAPED}
+        options = build(space, pins, source).options
+        for argument, change in product(options.get("changed argument", ()), options.get("change", ())):
+            for axis in (0, MAX_RANK):
+                yield build(
+                    space, {**pins, "changed argument": argument, "change": change, "changed axis": axis}, source
+                )
 
 
 def _together(space: Space, theme: Theme, pins: Pins, source: Source) -> Iterator[Structure]:
@@ -94,8 +101,16 @@ def _for_form(space: Space, key: str) -> list[dict[str, Value]]:
     themed = [s for number, theme in enumerate(_THEMES) for s in _together(space, theme, {}, _shapes(f"{key}{number}"))]
     # Complex numbers have a convention of their own for derivatives.
     conjugated = [build(space, {"dtype": "complex64"}, source)] if space.smooth else []
-    ordered = [*content[:1], *conjugated, *content, *parallel, *_spread(shapes), *_spread(late + themed)]
-    return list({repr(s.unusual): s.unusual for s in ordered}.values())
+    rest = _spread([*late, *themed]), list(_misshapen(space, source))
+    mixed = [structure for row in zip_longest(*rest) for structure in row if structure is not None]
+    ordered = [*content[:1], *conjugated, *content, *parallel, *_spread(shapes), *mixed]
+    return list({_outline(structure): structure.unusual for structure in ordered}.values())
+
+
+def _outline(structure: Structure) -> str:
+    """Different changes often come to the same shapes."""
+    choices = [item for item in structure.unusual.items() if not item[0].startswith("change")]
+    return repr((choices, [slot.shape for slot in structure.slots.values()]))
 
 
 def _spread(structures: Sequence[Structure]) -> list[Structure]:

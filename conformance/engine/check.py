@@ -93,7 +93,7 @@ class _Run:
         history = self.bench.processes.history.get(variant.setup, [])
         earlier = len(history)
         seen = self.support.run(step)
-        allowance.charge(step, variant.cost)
+        allowance.charge(step._replace(calls=seen.trial.calls if seen else 1), variant.cost)
         if seen is None:
             return
         self.cases += seen.trial.calls if seen.death is None else 1

@@ -13,25 +13,9 @@ from scattercheck.engine.triage import Cause
 from scattercheck.engine.trial import judged, prepare
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.dtypes import BY_NAME
+from scattercheck.porting.meaning import same_meaning
 from scattercheck.reports.result import Comparison, Finding, Outcome
 from scattercheck.strategies.structure import Structure
-
-
-def same_meaning(one: Contract, other: Contract) -> bool:
-    def meaning(contract: Contract) -> tuple[object, ...]:
-        rules = contract.rules
-        takes = contract.takes - {"out"}
-        return (
-            contract.operation,
-            takes,
-            rules.reducer,
-            rules.include_self,
-            rules.buffered,
-            rules.flat,
-            rules.batch_dims,
-        )
-
-    return meaning(one) == meaning(other)
 
 
 def run_eagerly(processes: Processes, contract: Contract, structure: Structure, batch: Batch) -> Seen | None:

@@ -68,8 +68,12 @@ class Support:
     def _promised(self, structure: Structure) -> bool:
         """Documented dtypes are promised for plain calls. No documentation lists them for gradients or compilers."""
         contract = self.subject.contracts[structure.form.name]
-        plain = self.subject.eager(contract) is None
-        return plain and structure.dtype in contract.dtypes and self._documented_index(structure)
+        if self.subject.eager(contract) is not None or not self._documented_index(structure):
+            return False
+        if structure.index_dtype not in (None, structure.form.rules.index_dtypes[0]):
+            # The dtype works with the usual index, and not even the simplest call does with this documented one.
+            return self._probe(structure, None) is None and self._probe(structure, structure.index_dtype) is not None
+        return structure.dtype in contract.dtypes
 
     def _documented_index(self, structure: Structure) -> bool:
         return structure.index_dtype in (None, *structure.form.rules.index_dtypes)

@@ -21,6 +21,9 @@ from scattercheck.runners.runner import THREADED_CALLS, Style, Variant
 from scattercheck.strategies.layouts import Layout
 from scattercheck.strategies.structure import Structure
 
+# More fills of an invalid call differ only in where the bad index stands, and raising is slow.
+INVALID_CALLS = 4
+
 
 class Input(NamedTuple):
     name: str
@@ -95,8 +98,11 @@ def prepare(
 ) -> Trial | None:
     """None if the variant has nothing to ask of this batch."""
     style, result = variant.style, expectation.result
-    if result is None and style is not Style.PLAIN:
-        return None
+    if result is None:
+        # A recipe checks no argument.
+        if style is not Style.PLAIN or contract.recipe:
+            return None
+        batch = batch.only(0, min(batch.fills, INVALID_CALLS))
     arrays = dict(batch.arrays)
     examples: Shape = ()
     if style is Style.VMAP:
