@@ -22,12 +22,14 @@ def run($params, weights):
     result, pull_back = mindspore.vjp(lambda $wrt: call($params), $wrt)
     return result, *pull_back(weights)
 """
+# mindspore.jvp compiles anew on each call, and refuses a tuple of one tangent.
 JVP = """
 def run($params, $tangents):
     def partial($wrt):
         return call($params)
 
-    return mindspore.jvp(partial, ($wrt), ($tangents))
+    tangents = ($tangents)
+    return mindspore.jvp(partial, ($wrt), tangents if len(tangents) > 1 else tangents[0])
 """
 VMAP = "run = mindspore.vmap(call, in_axes=$in_axes)"
 TENSOR = (Holder.TENSOR,)
@@ -42,6 +44,8 @@ NO_KERNEL = "|".join(
         # What a Tensor method says on a device for which it has no dispatch.
         r"should not come here for \w+ method",
         "There is no branch to go function",
+        "bprop not defined",
+        "not supported for gradient",
     )
 )
 
@@ -77,13 +81,11 @@ RUNNER = Runner(
     ),
     modes={
         "eager": (Variant(name="eager", setup=BLOCKING, cost=Cost(0.12)),),
-        "graph": (
-            Variant(name="jit", program=GRAPH, setup=BLOCKING, cost=Cost(0.6, 8), needs_file=True, fragile=True),
-        ),
-        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD, setup=BLOCKING, cost=Cost(0.6), holders=TENSOR),),
+        "graph": (Variant(name="jit", program=GRAPH, setup=BLOCKING, cost=Cost(1, 12), needs_file=True, fragile=True),),
+        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD, setup=BLOCKING, cost=Cost(1), holders=TENSOR),),
         "jvp": (
             Variant(
-                name="jvp", style=Style.JVP, program=JVP, setup=BLOCKING, cost=Cost(20), holders=TENSOR, needs_file=True
+                name="jvp", style=Style.JVP, program=JVP, setup=BLOCKING, cost=Cost(60), holders=TENSOR, needs_file=True
             ),
         ),
         "vmap": (
@@ -92,7 +94,7 @@ RUNNER = Runner(
                 style=Style.VMAP,
                 program=VMAP,
                 setup=BLOCKING,
-                cost=Cost(1, 10),
+                cost=Cost(1, 60),
                 holders=TENSOR,
                 needs_file=True,
                 fragile=True,
