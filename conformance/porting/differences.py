@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from scattercheck.contracts.contract import Contract, Holder
-from scattercheck.oracles.rules import Condition, Index, Rules, Stance, Vacant, Winner
+from scattercheck.oracles.rules import Condition, Index, Reducer, Rules, Stance, Vacant, Winner
 from scattercheck.porting.observed import in_practice
 
 # How much a difference counts against a route: it changes or refuses a valid call, or it is only worth knowing.
@@ -34,8 +34,8 @@ _NEEDS = {
 _LOSSES = {
     Stance.INVALID: ("refused", SERIOUS),
     Stance.UNDEFINED: ("undefined", SERIOUS),
-    Stance.NOT_STATED: ("left open", MINOR),
-    Stance.OPTIONAL: ("left open", MINOR),
+    Stance.NOT_STATED: ("left open", SERIOUS),
+    Stance.OPTIONAL: ("not documented", MINOR),
 }
 
 
@@ -71,6 +71,8 @@ def _conditions(original: Contract, other: Contract, mine: Rules, theirs: Rules)
         if mine.stance(condition) is not Stance.VALID:
             continue
         arises = condition not in _NEEDS or _NEEDS[condition] in original.takes & other.takes
+        if condition is Condition.INTEGER_DIVISION:
+            arises = mine.reducer in (Reducer.DIV, Reducer.MEAN)
         stances = (theirs.stance(condition), theirs.stance(_COVERED_BY.get(condition, condition)))
         if arises and Stance.VALID not in stances:
             lost.setdefault(_LOSSES[stances[0]], []).append(condition.value)
@@ -102,13 +104,20 @@ def _ranks(ranks: range) -> str:
 
 def _domains(original: Contract, other: Contract) -> Iterator[Difference]:
     mine, theirs = original.rules, other.rules
+    narrower: dict[str, list[str]] = {}
+    weight = MINOR
     for name, before, after in (
         ("x", mine.rank, theirs.rank),
         ("mask" if "mask" in other.takes else "index", mine.index_rank, theirs.index_rank),
         ("updates", mine.updates_rank, theirs.updates_rank),
     ):
         if name in original.takes & other.takes and (before[0] < after[0] or before[-1] > after[-1]):
-            yield Difference(f"`{name}` must have rank {_ranks(after)}.", SERIOUS if before[-1] > after[-1] else MINOR)
+            narrower.setdefault(_ranks(after), []).append(f"`{name}`")
+            # The rank of an index is easily changed, and that of x is not.
+            weight += SERIOUS * (before[-1] > after[-1]) * (2 if name == "x" else 1)
+    if narrower:
+        limits = (f"{', '.join(names)} must have rank {ranks}" for ranks, names in narrower.items())
+        yield Difference(f"{'; '.join(limits)}.", weight)
     parts = [part.value for part in mine.key_parts if part not in theirs.key_parts]
     if parts and original.takes & {"key", "indices"}:
         yield Difference(f"The subscript cannot hold: {', '.join(parts)}.", SERIOUS * len(parts))

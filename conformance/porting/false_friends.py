@@ -5,6 +5,7 @@ from functools import cache
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.oracles.rules import Operation, Reducer
+from scattercheck.porting.observed import is_real
 
 _DOES = {
     Operation.SCATTER_ELEMENTS: "scatters single elements along an axis",
@@ -41,6 +42,7 @@ def false_friends(original: Contract, apis: Sequence[Sequence[Contract]]) -> tup
 
 def _trait(original: Contract, forms: Sequence[Contract]) -> str | None:
     """What sets an API apart, if all of its forms differ from the original."""
+    forms = list(filter(is_real, forms))
     alike = [form for form in forms if form.operation is original.operation]
     if not alike:
         if any(form.rules.buffered for form in forms):

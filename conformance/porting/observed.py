@@ -4,7 +4,7 @@ The porting guide works with no framework installed, so this is written down. A 
 """
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.oracles.rules import Condition, Rules
+from scattercheck.oracles.rules import Condition, Operation, Rules
 
 WITHOUT_CPU_KERNEL = frozenset(
     {
@@ -20,16 +20,24 @@ WITHOUT_CPU_KERNEL = frozenset(
     }
 )
 # Calls that the documentation allows or leaves open, and that raise.
-REFUSED = {
-    api: (Condition.LARGER_UPDATES,)
-    for api in (
+REFUSED = dict.fromkeys(
+    (
         "mindspore.mint.scatter",
         "mindspore.ops.scatter",
         "mindspore.ops.tensor_scatter_elements",
         "mindspore.Tensor.scatter",
-    )
-}
+    ),
+    Condition.LARGER_UPDATES,
+)
+# Documented as scatters of rows, while they scatter to N-d coordinates.
+MISDOCUMENTED = frozenset(
+    (f"mindspore.Tensor.scatter_{name}", Operation.SCATTER_SLICES) for name in ("mul", "div", "max", "min")
+)
+
+
+def is_real(contract: Contract) -> bool:
+    return (contract.api, contract.operation) not in MISDOCUMENTED
 
 
 def in_practice(contract: Contract) -> Rules:
-    return contract.rules.invalid(*REFUSED[contract.api]) if contract.api in REFUSED else contract.rules
+    return contract.rules.invalid(REFUSED[contract.api]) if contract.api in REFUSED else contract.rules

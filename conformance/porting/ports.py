@@ -9,7 +9,7 @@ from scattercheck.contracts.contract import Contract, Holder
 from scattercheck.porting.differences import SERIOUS, Difference, differences
 from scattercheck.porting.false_friends import false_friends, plain_name
 from scattercheck.porting.meaning import Adaptation, adapt, core, meaning
-from scattercheck.porting.observed import WITHOUT_CPU_KERNEL
+from scattercheck.porting.observed import WITHOUT_CPU_KERNEL, is_real
 from scattercheck.reports.result import Port
 from scattercheck.runners.registry import runners
 
@@ -31,7 +31,7 @@ class Route(NamedTuple):
 def distinct_forms(forms: Sequence[Contract]) -> list[Contract]:
     """One form for each thing that an API computes: `out=`, locks and the like port alike."""
     found: dict[object, Contract] = {}
-    for form in forms:
+    for form in filter(is_real, forms):
         found.setdefault((meaning(form), form.rules.negative, form.rules.out_of_range), form)
     return list(found.values())
 
@@ -41,7 +41,7 @@ def _candidates(framework: str) -> dict[object, list[Contract]]:
     """The forms that run eagerly on CPU, by their core."""
     found: dict[object, list[Contract]] = {}
     for api, forms in runners()[framework].contracts.items():
-        for form in forms:
+        for form in filter(is_real, forms):
             if api not in WITHOUT_CPU_KERNEL and form.holder is not Holder.REF and form.writes != "out":
                 found.setdefault(core(form), []).append(form)
     return found
@@ -52,13 +52,25 @@ def _likeness(one: str, other: str) -> float:
     return SequenceMatcher(None, plain_name(one), plain_name(other)).ratio()
 
 
+def _is_method(api: str) -> bool:
+    return api.split(".")[-2][0].isupper() if "." in api else False
+
+
 def routes(original: Contract, framework: str) -> list[Route]:
     """The nearest API, and then a recipe if there is no such API or the recipe has fewer obstacles."""
 
     def rank(route: Route) -> tuple[object, ...]:
         api = route.contract.api
         low_level = ".raw_ops." in api or api.rpartition(".")[2][0].isupper()
-        return route.obstacles, low_level, -_likeness(original.api, api), route.trouble, len(api)
+        likeness = _likeness(original.api, api)
+        return (
+            route.obstacles,
+            low_level,
+            -likeness,
+            route.trouble,
+            _is_method(api) != _is_method(original.api),
+            len(api),
+        )
 
     found = [
         Route(other, adaptation, differences(original, other))

@@ -63,7 +63,7 @@ RUNNER = Runner(
         "sequence": (Variant(name="default dispatch", cost=Cost(0.3, 80)),),
     },
     # Besides missing rules: a result whose shape depends on traced values, which JAX documents that it cannot make.
-    no_kernel="NotImplementedError|ConcretizationTypeError|NonConcreteBooleanIndexError",
+    no_kernel="^(NotImplemented|ConcretizationType|NonConcreteBooleanIndex|TracerBoolConversion)Error",
     poisons="CUDA_ERROR",
     remedy="Install jax and jaxlib of matching versions in that interpreter.",
     documentation=_documentation,

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from scattercheck.oracles.rules import Index, Operation, Reducer, Vacant
+from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Vacant
 from scattercheck.porting.recipe import FROM_RANK_1, UNCHECKED, VECTOR, recipe
 
 _recipe = partial(recipe, "torch")
 
-WRAPPING = UNCHECKED.but(negative=Index.WRAPS)
+WRAPPING = UNCHECKED.but(negative=Index.WRAPS).valid(Condition.SCALAR_UPDATES)
 REDUCTIONS = {Reducer.ADD: "sum", Reducer.MUL: "prod", Reducer.MIN: "amin", Reducer.MAX: "amax", Reducer.MEAN: "mean"}
 
 
@@ -17,13 +17,14 @@ def _scatter(subscript: str, reducer: Reducer) -> str:
         return f"x.index_put({subscript}, updates)"
     if reducer in (Reducer.ADD, Reducer.SUB):
         return f"x.index_put({subscript}, {'-' * (reducer is Reducer.SUB)}updates, accumulate=True)"
-    cells = f"cells = torch.arange(x.numel(), device=x.device).view(x.shape)[{subscript}].flatten()\n"
+    cells = f"cells = torch.arange(x.numel(), device=x.device).view(x.shape)[{subscript}]\n"
+    cells += "cells, used = cells.flatten(), updates.expand_as(cells).flatten()\n"
     if reducer is Reducer.DIV:
         return (
-            f'{cells}divisors = x.flatten().scatter_reduce(0, cells, updates.flatten(), "prod", include_self=False)\n'
+            f'{cells}divisors = x.flatten().scatter_reduce(0, cells, used, "prod", include_self=False)\n'
             "x.put(cells, x.take(cells) / divisors[cells])"
         )
-    return f'{cells}x.flatten().scatter_reduce(0, cells, updates.flatten(), "{REDUCTIONS[reducer]}").view(x.shape)'
+    return f'{cells}x.flatten().scatter_reduce(0, cells, used, "{REDUCTIONS[reducer]}").view(x.shape)'
 
 
 SEGMENTS = UNCHECKED.but(include_self=False, index_rank=VECTOR, index_dtypes=("int64",), vacant=Vacant.ZERO)
