@@ -41,11 +41,33 @@ def %s($params):
     assert torch.compiler.is_compiling(), "{NOT_COMPILED}"
     return call($params)
 """
-NEEDS_COMPILER = """
+FIND_COMPILER = """
 import os, shutil, sys
 compiler = os.environ.get("CXX", "clang++" if sys.platform == "darwin" else "g++")
-assert shutil.which(compiler), f"torch.compile needs a C++ compiler, and {compiler} is not installed"
 """
+NEEDS_COMPILER = f"""{FIND_COMPILER}
+assert shutil.which(compiler), f"torch.compile needs a C++ compiler, and {{compiler}} is not installed"
+"""
+# A process's first compilation costs as much as four others, in imports, pattern tables and probes of the CPU, so
+# workers inherit one. A view starts no thread that a fork would lose. With a GPU it would start CUDA, which does.
+WARM_UP = f"""{FIND_COMPILER}
+import torch._dynamo, torch._inductor.compile_fx
+if shutil.which(compiler) and not torch.cuda.device_count():
+    torch.compile(lambda tensor: tensor.view(1, 1))(torch.empty(1))
+"""
+NO_KERNEL = "|".join(
+    (
+        "not implemented",
+        "NotImplementedError",
+        # The wider unsigned types are documented as having limited support.
+        "Promotion for uint16, uint32, uint64 types is not supported",
+        # Dynamo cannot trace the call, and would leave it to eager execution without fullgraph.
+        "^Unsupported",
+        "does not have a deterministic implementation",
+        # The limits of torch.func include results whose shape depends on mapped data.
+        "vmap: .*We (cannot|do not) support",
+    )
+)
 
 
 def _compiled(name: str, style: Style, program: str, shape: float) -> Variant:
@@ -54,7 +76,6 @@ def _compiled(name: str, style: Style, program: str, shape: float) -> Variant:
 
 
 EAGER = Variant(name="eager", setup=SETUP, cost=Cost(0.012))
-PRELOAD = "import torch._dynamo, torch._inductor.compile_fx"
 
 RUNNER = Runner(
     name="torch",
@@ -77,8 +98,8 @@ RUNNER = Runner(
         "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, setup=SETUP, cost=Cost(0.15)),),
         "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, setup=SETUP, cost=Cost(0.1)),),
         "compiled": (
-            _compiled("static", Style.PLAIN, COMPILED % (False, "run"), 300),
-            _compiled("dynamic", Style.PLAIN, COMPILED % (True, "run"), 400),
+            _compiled("static", Style.PLAIN, COMPILED % (False, "run"), 500),
+            _compiled("dynamic", Style.PLAIN, COMPILED % (True, "run"), 600),
         ),
         "compiled-grad": (
             _compiled("static", Style.GRAD, COMPILED % (False, "compiled") + GRAD % "compiled", 900),
@@ -95,13 +116,18 @@ RUNNER = Runner(
             ),
         ),
     },
-    preload=dict.fromkeys(("compiled", "compiled-grad", "jvp", "sequence"), PRELOAD)
-    | {"grad": "import torch.fx.experimental.symbolic_shapes"},
+    preload={
+        "grad": "import torch.fx.experimental.symbolic_shapes",
+        "jvp": "import torch._dynamo",
+        "compiled": WARM_UP,
+        "compiled-grad": WARM_UP,
+        "sequence": "import torch._dynamo, torch._inductor.config",
+    },
     environment={"OMP_WAIT_POLICY": "PASSIVE", "TORCHINDUCTOR_COMPILE_THREADS": "1"},
     copy="{}.clone()",
     views={"permute": "{}.permute{shape}", "expand": "{}.expand{shape}"},
     layouts=("transposed", "strided", "offset", "expanded", "transposed and expanded"),
-    no_kernel=r"not implemented|NotImplementedError|^Unsupported|does not have a deterministic implementation",
+    no_kernel=NO_KERNEL,
     poisons="device-side assert|CUDA error",
     remedy="Install a torch build that imports in that interpreter, with NumPy beside it (numpy<2 before torch 2.3).",
     documentation=page,

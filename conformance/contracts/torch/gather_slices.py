@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.torch.spellings import into_out, with_method
-from scattercheck.oracles.dtypes import FLOATS
+from scattercheck.oracles.dtype_names import FLOATS
 from scattercheck.oracles.rules import Index, Operation, Rules
 
 OPERATION = Operation.GATHER_SLICES

@@ -7,7 +7,7 @@ from scattercheck.contracts.torch.gather_slices import FLAT, ONE_SLICE, VECTOR_I
 from scattercheck.contracts.torch.scatter_elements import EXCLUDES, REDUCERS
 from scattercheck.contracts.torch.spellings import into_out, page, with_method, with_methods
 from scattercheck.contracts.torch.where import rank_0_tensor
-from scattercheck.oracles.dtypes import FLOATS
+from scattercheck.oracles.dtype_names import FLOATS
 from scattercheck.oracles.rules import Condition, Operation, Reducer
 
 OPERATION = Operation.SCATTER_SLICES
@@ -32,6 +32,8 @@ COPY = Contract(
     LONG_VECTOR,
     source=page("torch.Tensor.index_copy_"),
     says=f"{FITS} Where indices repeat, any one of the competing values stays.",
+    # The result is then declared nondeterministic, so it has no derivative.
+    overrides={"grad": LONG_VECTOR.undefined(Condition.DUPLICATES)},
 )
 REDUCE = [
     Contract(
