@@ -60,7 +60,9 @@ def run($params, $tangents):
         result = call($params)
     return result, tf.convert_to_tensor(accumulator.jvp(result, unconnected_gradients="zero"))
 """
+# vectorized_map traces its function on every eager call. Inside a tf.function it does so once for each shape.
 VMAP = """
+@tf.function(autograph=False)
 def run(*tensors):
     axes = $in_axes
     mapped = {n: tf.experimental.numpy.moveaxis(tensors[n], a, 0) for n, a in enumerate(axes) if a is not None}
@@ -70,8 +72,8 @@ XLA = ", jit_compile=True"
 TENSOR = (Holder.TENSOR,)
 
 
-def _session(name: str, build: str, *holders: Holder) -> Variant:
-    return Variant(name=name, program=SESSION % build, cost=Cost(4), holders=holders, isolated=True)
+def _session(name: str, build: str, cost: float, *holders: Holder) -> Variant:
+    return Variant(name=name, program=SESSION % build, cost=Cost(cost), holders=holders, isolated=True)
 
 
 def _documentation(api: str) -> str:
@@ -102,26 +104,26 @@ RUNNER = Runner(
     modes={
         "eager": (Variant(name="eager", cost=Cost(0.07)),),
         "session": (
-            _session("constants", ON_CONSTANTS, Holder.TENSOR),
-            _session("ref variable", ON_VARIABLE % False, Holder.REF, Holder.VARIABLE_OR_REF),
-            _session("resource variable", ON_VARIABLE % True, Holder.VARIABLE, Holder.VARIABLE_OR_REF),
+            _session("constants", ON_CONSTANTS, 2, Holder.TENSOR),
+            _session("ref variable", ON_VARIABLE % False, 5, Holder.REF, Holder.VARIABLE_OR_REF),
+            _session("resource variable", ON_VARIABLE % True, 5, Holder.VARIABLE, Holder.VARIABLE_OR_REF),
         ),
         "graph": (
-            Variant(name="known shapes", program=FUNCTION % ("", "run"), cost=Cost(0.4, 6)),
-            Variant(name="unknown shapes", program=UNKNOWN_SHAPES, cost=Cost(0.6, 5)),
+            Variant(name="known shapes", program=FUNCTION % ("", "run"), cost=Cost(0.25, 4)),
+            Variant(name="unknown shapes", program=UNKNOWN_SHAPES, cost=Cost(0.5, 4)),
         ),
-        "compiled": (Variant(name="xla", program=FUNCTION % (XLA, "run"), cost=Cost(0.4, 25)),),
-        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(0.5)),),
+        "compiled": (Variant(name="xla", program=FUNCTION % (XLA, "run"), cost=Cost(0.25, 32)),),
+        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(0.25)),),
         "compiled-grad": (
             Variant(
                 name="xla",
                 style=Style.GRAD,
                 program=FUNCTION % (XLA, "compiled") + GRAD % "compiled",
-                cost=Cost(1, 80),
+                cost=Cost(0.5, 60),
             ),
         ),
-        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, cost=Cost(1, 25), holders=TENSOR),),
-        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, cost=Cost(20), holders=TENSOR),),
+        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, cost=Cost(0.7, 12), holders=TENSOR),),
+        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, cost=Cost(0.3, 22), holders=TENSOR),),
         "sequence": (
             Variant(name="default dispatch", cost=Cost(0.07)),
             Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, cost=Cost(3)),

@@ -2,7 +2,7 @@
 
 from scattercheck.contracts.contract import Contract, Holder
 from scattercheck.contracts.tensorflow.shared import BASE, N_D, NUMBERS, PAGES, VECTOR, checked_by_cpu_kernel
-from scattercheck.oracles.dtypes import FLOATS
+from scattercheck.oracles.dtype_names import FLOATS
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules
 
 REDUCERS = {

@@ -2,7 +2,7 @@
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.tensorflow.shared import BASE, NUMBERS, REAL, VECTOR, WITH_INT16, unchecked
-from scattercheck.oracles.dtypes import COMPLEX, FLOATS
+from scattercheck.oracles.dtype_names import COMPLEX, FLOATS
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules, Vacant
 
 SEGMENTS = BASE.but(include_self=False, vacant=Vacant.ZERO)

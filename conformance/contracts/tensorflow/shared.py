@@ -1,6 +1,6 @@
 """What the pages of many TensorFlow APIs have in common."""
 
-from scattercheck.oracles.dtypes import COMPLEX, FLOATS, INTEGERS
+from scattercheck.oracles.dtype_names import COMPLEX, FLOATS, INTEGERS
 from scattercheck.oracles.rules import Condition, Index, Rules, Vacant
 
 PAGES = "https://www.tensorflow.org/api_docs/python/tf"
