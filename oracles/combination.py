@@ -44,6 +44,8 @@ class Combination:
             or (kind in "iu" and reducer is Reducer.SQRT_N)
         ):
             args.refuse(Condition.NO_ARITHMETIC, f"{reducer.value} of {NAME[self.dtype]}")
+        if kind == "c":
+            args.meet(Condition.COMPLEX)
         if divides and not is_inexact(self.dtype):
             args.meet(Condition.INTEGER_DIVISION)
         # A denormal divisor may be flushed to zero.

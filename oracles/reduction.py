@@ -99,7 +99,7 @@ class Reduction:
         radius = self._product_radius() if self.reducer in PRODUCTS else self._sum_radius()
         if self.terms.dtype.kind == "c":
             # Formulas for complex arithmetic disagree on infinities.
-            radius[self.total(~np.isfinite(self.operands)) > 0] = ANY
+            radius[self.total(~np.isfinite(self.operands) | ~np.isfinite(self.terms)) > 0] = ANY
         return radius
 
     def admissible(self) -> Admissible:

@@ -71,6 +71,7 @@ class Condition(Enum):
     # These have one.
     EMPTY = "empty tensor"
     INFINITY = "infinite value"
+    COMPLEX = "complex dtype"
     DENORMAL_SCALAR = "Python scalar that becomes a denormal"
     SCALAR_INPUT = "rank-0 input"
     SCALAR_INDEX = "rank-0 index"
@@ -105,6 +106,7 @@ DEFAULT_STANCES = {
     Condition.NO_ARITHMETIC: Stance.NOT_STATED,
     Condition.EMPTY: Stance.VALID,
     Condition.INFINITY: Stance.VALID,
+    Condition.COMPLEX: Stance.VALID,
     # Narrowing a Python float is arithmetic, which may flush it.
     Condition.DENORMAL_SCALAR: Stance.UNDEFINED,
     Condition.SCALAR_INPUT: Stance.OPTIONAL,

@@ -18,7 +18,8 @@ Pins = Mapping[str, Value]
 # Each topic with the options to try, or None for all. Later topics may be choices that earlier ones bring up.
 Theme = Mapping[str, Sequence[Value] | None]
 
-_CONTENT = ("outlier", "indices", "mask", "values")
+_SIZES = ("rank", "size", "count", "indexed size", "examples", "parts")
+_CONTENT = ("outlier", "indices", "mask", "values", "key")
 _LATE = ("dtype", "index dtype", "layout", "large index count", "large indexed axis", "large other axis")
 _NARROW = ("uint8", "int8", "bfloat16", "float16")
 
@@ -34,6 +35,11 @@ _THEMES: tuple[Theme, ...] = (
     {"key": None, "negative step": ("yes",)},
     {"key": None, "outlier": ("negative", "just past the end")},
     {"empty": None, "dtype": ("float16", "int32")},
+    *(
+        {f"broadcast {name}": ("yes",), "axes left out": left, "axes of size 1": ones}
+        for name in ("updates", "mask", "input", "index")
+        for left, ones in (((0,), (2, 3)), ((1, 2), (0,)))
+    ),
     {"unmapped": None, "broadcast mask": ("yes",)},
 )
 # The threshold of every parallel kernel is below this, and a check that fails in a worker thread may not reach Python.
@@ -44,9 +50,9 @@ def _shapes(key: str) -> Source:
     """The simplest class for every choice, and sizes that depend only on the key."""
 
     def choose(label: str, count: int, usual: float | None) -> int:
-        if label.startswith(("rank", "size", "count", "indexed size", "examples", "parts")) and label != "rank 0":
+        if topic(label) in _SIZES:
             return 1 + Random(key + label).randrange(min(count - 1, 2))
-        return Random(key + label).randrange(count) if "axis" in label and usual is None else 0
+        return Random(key + label).randrange(count) if label == "axis" else 0
 
     return choose
 
@@ -81,6 +87,8 @@ def _together(space: Space, theme: Theme, pins: Pins, source: Source) -> Iterato
         yield structure
         return
     (wanted, options), *rest = theme.items()
+    if wanted == "axes left out" and not any(topic(label) == wanted for label in structure.choices):
+        yield from _together(space, dict(rest), pins, source)
     for label in [label for label in structure.choices if topic(label) == wanted][:2]:
         for option in structure.options[label][1:] if options is None else options:
             if option in structure.options[label]:
@@ -96,8 +104,8 @@ def _for_form(space: Space, key: str) -> list[dict[str, Value]]:
     source = _shapes(key)
     alone = [build(space, {}, source), *_alone(space, {}, frozenset({"form", "variant"}), source)]
     content, shapes, late = ([structure for structure in alone if _stage(structure) == stage] for stage in range(3))
-    keyed = [{label: value} for s in shapes for label, value in s.unusual.items() if label == "key.0"]
-    parallel = [s for pins in ({}, *keyed[:2]) for s in _together(space, _PARALLEL, pins, source)]
+    keyed = [{"key.0": kind} for kind in alone[0].options.get("key.0", ()) if kind == "tensor"]
+    parallel = [s for pins in keyed or [{}] for s in _together(space, _PARALLEL, pins, source)]
     themed = [s for number, theme in enumerate(_THEMES) for s in _together(space, theme, {}, _shapes(f"{key}{number}"))]
     # Complex numbers have a convention of their own for derivatives.
     conjugated = [build(space, {"dtype": "complex64"}, source)] if space.smooth else []

@@ -163,8 +163,8 @@ class Bench:
         def stands(failure: Failure) -> bool:
             if failure.fault == "accepts-invalid":
                 return not eager.returned and not self.lacks_kernel(eager.error)
-            if failure.fault == "rejects-valid":
-                return eager.error is None
+            if failure.fault == "rejects-valid" and eager.error is not None:
+                return False
             if failure.fault in ("mutates-input", *FATAL):
                 return failure.fault not in eager_faults
             return not eager_faults & {"wrong-value", "wrong-shape", "wrong-dtype", "wrong-gradient"}

@@ -44,6 +44,8 @@ class Evidence:
     failure: Failure
     rounds: int = 1
     trigger: Trigger = field(default_factory=dict)
+    # The class of input that a fault in the baseline has spread to, which makes this one new.
+    spread: str = ""
 
     @property
     def stateful(self) -> bool:

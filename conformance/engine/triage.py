@@ -12,7 +12,8 @@ from scattercheck.engine.support import Support
 from scattercheck.oracles.judge import Failure
 from scattercheck.reports.baseline import Entry
 from scattercheck.reports.result import Finding
-from scattercheck.strategies.structure import Structure, build
+from scattercheck.strategies.draw import topic
+from scattercheck.strategies.structure import Structure, build, is_class
 
 # Enough fills that a fault which depends on the values shows in most structures that can have it.
 FILLS = 8
@@ -33,6 +34,13 @@ class Cause:
     @property
     def fault(self) -> str:
         return self.evidence.failure.fault
+
+
+def _options(trigger: Trigger) -> dict[str, set[str]]:
+    classes = {
+        label: wanted for label, wanted in trigger.items() if not isinstance(wanted, int) or is_class(label, wanted)
+    }
+    return {topic(label): {"large"} if isinstance(wanted, int) else set(wanted) for label, wanted in classes.items()}
 
 
 class Triage:
@@ -74,6 +82,9 @@ class Triage:
         costly = failure.fault in (*FATAL, "rejects-valid") or seen.trial.variant.cost.shape > 20
         shown = symptom(failure)
         for cause in self.causes.values():
+            if cause.fault == failure.fault and "example" in structure.choices:
+                # An example has no classes of input to tell causes apart by.
+                return True
             for known, trigger in cause.triggers:
                 if cause.fault != failure.fault or not (known == shown or (failure.fault in FATAL and not known)):
                     continue
@@ -156,7 +167,7 @@ class Triage:
             if isinstance(known, tuple) and value is not None and value not in known:
                 structure = build(self.subject.space, {**steps[-1].structure.unusual, label: value})
                 if spread := self._attempt([Step(structure, steps[-1].seed, steps[-1].calls)], found.failure):
-                    return spread
+                    return replace(spread, spread=f"{label}: {value}")
         return None
 
     def _with_history(self, found: Evidence, history: Sequence[Step]) -> Evidence | None:
@@ -194,12 +205,23 @@ class Triage:
             for call in list(dict.fromkeys([known, *range(step.calls)]))[: 3 if found.stateful else None]:
                 steps = [*found.steps[:position], step._replace(call=call), *found.steps[position + 1 :]]
                 if single := self._attempt(steps, found.failure, found.rounds, fresh=found.stateful):
-                    found = replace(single, trigger=found.trigger)
+                    found = replace(single, trigger=found.trigger, spread=found.spread)
                     break
         return found
 
+    def _same_cause(self, found: Evidence) -> str | None:
+        """A known cause that has the same classes of input, with options in common."""
+        mine = _options(found.trigger)
+        for identity, cause in self.causes.items():
+            for known, trigger in cause.triggers if cause.fault == found.failure.fault and not found.stateful else ():
+                theirs = _options(trigger)
+                common = mine.keys() == theirs.keys() and all(mine[name] & theirs[name] for name in mine)
+                if common and known == symptom(found.failure) and not found.spread:
+                    return identity
+        return None
+
     def _record(self, found: Evidence, known_id: str | None = None, confirmed_only: bool = False) -> bool:
-        identity = known_id or identify(self.subject, found)
+        identity = known_id or self._same_cause(found) or identify(self.subject, found)
         if identity not in self.causes:
             found = self._pin(found)
             confirmation = confirm(self.subject, found, self.processes.patience(found.seen.trial.variant))

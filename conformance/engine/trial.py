@@ -19,6 +19,7 @@ from scattercheck.oracles.operations import Expectation, expect
 from scattercheck.oracles.rules import Rules
 from scattercheck.runners.runner import THREADED_CALLS, Style, Variant
 from scattercheck.strategies.layouts import Layout
+from scattercheck.strategies.sketch import RESHAPED
 from scattercheck.strategies.structure import Structure
 
 # More fills of an invalid call differ only in where the bad index stands, and raising is slow.
@@ -98,6 +99,9 @@ def prepare(
 ) -> Trial | None:
     """None if the variant has nothing to ask of this batch."""
     style, result = variant.style, expectation.result
+    if result is not None and structure.choices.get("flaw") == RESHAPED:
+        # The change left the call valid. Other classes of input reach such calls, under their proper names.
+        return None
     if result is None:
         # A recipe checks no argument.
         if style is not Style.PLAIN or contract.recipe:
