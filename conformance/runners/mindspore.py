@@ -46,6 +46,9 @@ NO_KERNEL = "|".join(
         "There is no branch to go function",
         "bprop not defined",
         "not supported for gradient",
+        "does not support view input",
+        # mindspore.jvp differentiates twice, which needs a result whose shape does not depend on the data.
+        "sense must not be dynamic shape",
     )
 )
 
@@ -85,7 +88,7 @@ RUNNER = Runner(
         "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD, setup=BLOCKING, cost=Cost(1), holders=TENSOR),),
         "jvp": (
             Variant(
-                name="jvp", style=Style.JVP, program=JVP, setup=BLOCKING, cost=Cost(60), holders=TENSOR, needs_file=True
+                name="jvp", style=Style.JVP, program=JVP, setup=BLOCKING, cost=Cost(50), holders=TENSOR, needs_file=True
             ),
         ),
         "vmap": (

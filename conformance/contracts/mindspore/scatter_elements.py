@@ -19,6 +19,7 @@ IN_PLACE = SCATTER_LARGER.valid(Condition.SMALLER_INDEX, Condition.EMPTY)
 ADD = ELEMENTS.but(reducer=Reducer.ADD).valid(
     Condition.NEGATIVE_AXIS, Condition.SMALLER_INDEX, Condition.LARGER_UPDATES
 )
+SAYS = "Only the backward pass needs the source to have the shape of the index."
 
 
 def equal_shapes_backward(rules: Rules) -> dict[str, Rules]:
@@ -27,7 +28,7 @@ def equal_shapes_backward(rules: Rules) -> dict[str, Rules]:
 
 CONTRACTS = [
     *(
-        Contract(api, OPERATION, call.format(source), rules, form, overrides=equal_shapes_backward(rules))
+        Contract(api, OPERATION, call.format(source), rules, form, says=SAYS, overrides=equal_shapes_backward(rules))
         for api, call, rules in [
             ("mindspore.ops.scatter", "mindspore.ops.scatter(x, axis, index, {})", SCATTER),
             ("mindspore.mint.scatter", "mindspore.mint.scatter(x, axis, index, {})", SCATTER_LARGER),

@@ -43,7 +43,14 @@ CONTRACTS = [
         if name != "sum"
     ),
     *(
-        Contract(f"mindspore.ops.Segment{name}", OPERATION, f"mindspore.ops.Segment{name}()(x, index)", rules)
+        Contract(
+            f"mindspore.ops.Segment{name}",
+            OPERATION,
+            f"mindspore.ops.Segment{name}()(x, index)",
+            rules,
+            # The pages say that there is no gradient for complex input.
+            overrides={"grad": rules.undefined(Condition.COMPLEX)},
+        )
         for name, rules in SORTED.items()
     ),
     Contract(

@@ -1,0 +1,91 @@
+"""Calls that MindSpore's documentation excuses, and errors that only say that something is not implemented."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pytest
+
+from scattercheck.oracles.batch import Batch
+from scattercheck.oracles.operations import expect
+from scattercheck.oracles.rules import Stance
+from scattercheck.runners.mindspore import RUNNER
+
+OPEN = (Stance.NOT_STATED, Stance.UNDEFINED)
+
+
+def stance(api: str, mode: str = "eager", **arguments: Any) -> Stance:
+    contract = RUNNER.contracts[f"mindspore.{api}"][0]
+    return expect(contract.operation, contract.rules_for(mode, "cpu"), Batch.of(**arguments)).stance
+
+
+def floats(values: Any) -> Any:
+    return np.array(values, np.float32)
+
+
+def indices(values: Any) -> Any:
+    return np.array(values, np.int32)
+
+
+@pytest.mark.parametrize("api", ["ops.diagonal_scatter", "Tensor.diagonal_scatter"])
+def test_diagonal_scatter_excuses_infinity_but_not_nan(api: str) -> None:
+    rest = {"updates": floats([2]), "offset": 0, "axis": 0, "axis2": 1}
+    assert stance(api, x=floats([[np.inf]]), **rest) in OPEN
+    assert stance(api, x=floats([[np.nan]]), **rest) is Stance.VALID
+
+
+@pytest.mark.parametrize("api", ["ops.gather_nd", "ops.EmbeddingLookup"])
+def test_nothing_is_said_of_an_index_of_rank_0(api: str) -> None:
+    assert stance(api, x=floats([[1]]), index=indices(0)) in OPEN
+    assert stance(api, x=floats([[1]]), index=indices([0])) is Stance.VALID
+
+
+def test_complex_segment_mean_has_a_result_but_no_gradient() -> None:
+    arguments = {"x": np.array([1 + 1j], np.complex64), "index": indices([0])}
+    assert stance("ops.SegmentMean", **arguments) is Stance.VALID
+    assert stance("ops.SegmentMean", "grad", **arguments) in OPEN
+
+
+def test_scatter_takes_a_larger_source_only_in_the_forward_pass() -> None:
+    arguments = {"x": floats([1]), "axis": 0, "index": indices([0]), "updates": floats([2, 3])}
+    assert stance("mint.scatter", **arguments) is Stance.VALID
+    assert stance("mint.scatter", "grad", **arguments) in OPEN
+
+
+def test_only_the_function_form_of_tensor_scatter_mul_promises_to_skip_a_bad_index() -> None:
+    arguments = {"x": floats([1]), "index": indices([[1]]), "updates": floats([2])}
+    assert stance("ops.tensor_scatter_mul", **arguments) is Stance.VALID
+    assert stance("Tensor.scatter_mul", **arguments) is Stance.INVALID
+
+
+def test_fill_diagonal_does_not_promise_to_take_an_integer_value() -> None:
+    (contract,) = RUNNER.contracts["mindspore.Tensor.fill_diagonal"]
+    assert all(np.dtype(name).kind == "f" for name in contract.dtypes)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "RuntimeError: The kernel ScatterAddExt unregistered.",
+        "ValueError: should not come here for fill_diagonal method.",
+        "RuntimeError: There is no branch to go function tensor_put_!",
+        "RuntimeError: Illegal primitive ScatterAdd's bprop not defined",
+        "TypeError: For 'UnsortedSegmentProd', complex number is not supported for gradient currently.",
+        "RuntimeError: Default/ScatterNdAdd-op107 is an inplace op and does not support view input.",
+        "ValueError: The shape of sense must not be dynamic shape.",
+    ],
+)
+def test_a_stated_limit_is_unsupported(message: str) -> None:
+    assert re.search(RUNNER.no_kernel, message)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "RuntimeError: For 'InplaceCopy, an unexpected kernel has been launched",
+        "RuntimeError: For 'UnsortedSegmentSum', loop_size_ should be greater than 0",
+        'RuntimeError: Bprop "GatherDGradV2" encounter a problem: [The pointer[value] is null.',
+    ],
+)
+def test_an_internal_error_is_not_excused(message: str) -> None:
+    assert not re.search(RUNNER.no_kernel, message)
