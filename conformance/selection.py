@@ -6,9 +6,9 @@ from typing import Self
 
 from scattercheck.config import Options
 from scattercheck.engine.plan import Key, plan, shard
-from scattercheck.engine.session import Session
+from scattercheck.porting.ports import all_ports
 from scattercheck.reports.baseline import Entry, read_baseline
-from scattercheck.reports.result import Claim, Result
+from scattercheck.reports.result import Result
 from scattercheck.resolution import locate_all
 from scattercheck.settings import Settings
 from scattercheck.target import Target
@@ -45,10 +45,8 @@ def baseline_entries(options: Options) -> tuple[Entry, ...] | None:
     return read_baseline(Path(options.baseline)).entries if isinstance(options.baseline, str) else None
 
 
-def check_claims(session: Session) -> tuple[Claim, ...]:
-    return ()
-
-
 def with_ports(result: Result) -> Result:
     """Add how to write each of its APIs in the other frameworks."""
-    return replace(result)
+    apis = {check.api for check in result.checks}
+    ports = sorted((port for port in all_ports() if port.api in apis), key=lambda port: port.api)
+    return replace(result, ports=tuple(ports))

@@ -33,7 +33,7 @@ def merge(results: Iterable[Result]) -> Result:
         checks=tuple(sorted((check for shard in shards for check in shard.checks), key=check_key)),
         findings=tuple(sorted((finding for shard in shards for finding in shard.findings), key=check_key)),
         behaviours=tuple(sorted((behaviour for shard in shards for behaviour in shard.behaviours), key=check_key)),
-        ports=tuple(dict.fromkeys(port for shard in shards for port in shard.ports)),
+        ports=tuple(sorted(dict.fromkeys(port for shard in shards for port in shard.ports), key=lambda port: port.api)),
         claims=_strongest(claim for shard in shards for claim in shard.claims),
         started=min((shard.started for shard in shards if shard.started), default=""),
         seconds=max(shard.seconds for shard in shards),

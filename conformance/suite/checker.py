@@ -6,8 +6,9 @@ from dataclasses import replace
 from scattercheck.engine.check import Done
 from scattercheck.engine.plan import Key
 from scattercheck.engine.session import Session
+from scattercheck.porting.claims import check_claims
 from scattercheck.reports.result import Claim
-from scattercheck.selection import Selection, check_claims
+from scattercheck.selection import Selection
 from scattercheck.suite.messages import News, Orders
 
 
@@ -45,7 +46,7 @@ class Checker:
     def claims(self) -> tuple[Claim, ...]:
         for done in self._running:
             self._keep(done)
-        claims = check_claims(self.session)
+        claims = check_claims(self.session, self.session.settings.seed)
         self.news.append(News(claims=claims))
         return claims
 

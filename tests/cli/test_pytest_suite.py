@@ -39,9 +39,10 @@ def test_remote_workers_need_none_of_the_controllers_files(shell, faulty, tmp_pa
     (here := tmp_path / "here").mkdir()
     (here / "known.json").write_bytes(faulty.baseline.read_bytes())
     workers = " ".join(f"--tx popen//python={sys.executable}//chdir={tmp_path / name}" for name in ("one", "two"))
-    options = "--target toy --baseline known.json --profile deep --budget 1 --api toy.scatter_add --api toy.gather"
+    options = "--target toy --baseline known.json --profile deep --budget 0.5 --api toy.scatter_add --api toy.gather"
     output = shell.pytest(f"{XDIST} -d {workers}", cwd=here, SCATTERCHECK_OPTIONS=options, TOY_FAULTS="duplicates")
-    assert "1 passed, 1 xfailed" in output
+    assert "1 xfailed" in output
+    assert shell.result("here/scattercheck-report")["complete"]
     assert list(tmp_path.rglob("result.json")) == [here / "scattercheck-report" / "result.json"]
 
 

@@ -18,6 +18,7 @@ def test_a_run_says_what_it_found_and_writes_every_output(faulty):
     assert "\x1b" not in faulty.output and "\r" not in faulty.output
     result = faulty.result()
     assert result["complete"]
+    assert {claim["standing"] for claim in result["claims"]} == {"untestable"}
     verdicts = {check["api"]: check["verdict"] for check in result["checks"]}
     assert verdicts == {"toy.gather": "conforms", "toy.scatter_add": "violation", "toy.take": "unsupported"}
     for name in ("report.html", "junit.xml", "summary.md", result["findings"][0]["reproducer"]):
@@ -48,7 +49,7 @@ def test_merged_shards_equal_the_whole_run(shell, faulty, call):
 def test_a_baseline_passes_what_is_known_and_fails_a_regression_in_the_same_api(shell, faulty, call):
     run = f"run --api toy.scatter_add --baseline {faulty.baseline}"
     assert "No new violations, 1 known" in shell(f"{run} --seed 5", TOY_FAULTS="duplicates")
-    assert "1 new violation, 1 known" in shell(f"{run} --out worse", 1, TOY_FAULTS="duplicates int16")
+    assert "1 new violation, 1 known" in shell(f"{run} --out worse", 1, TOY_FAULTS="duplicates int32")
     assert "Regressions (1)" in call(f"diff {faulty.report} worse", 1)
     assert "Fixed (1)" in call(f"diff worse {faulty.report}")
 

@@ -113,10 +113,13 @@ def test_an_interpreter_without_the_framework_is_one_error(shell, program):
     [("tensorflow==2.22.1", "numpy==1.26.4", "NumPy that fits"), ("mindspore==2.10.0", "numpy>=2", "numpy<2")],
 )
 def test_a_framework_on_the_wrong_numpy_is_one_error(plain_shell, target, tmp_path, spec, numpy, remedy):
-    python = target(spec).python
-    install = [find_uv_bin(), "pip", "install", "--quiet", "--python", python, "--target", tmp_path / "numpy", numpy]
-    subprocess.run(install, check=True)
-    output = plain_shell(f"run --target {spec}", 2, PYTHONPATH=tmp_path / "numpy")
+    sound, broken = target(spec), tmp_path / "broken"
+    subprocess.run([find_uv_bin(), "venv", "--quiet", "--python", sound.python, broken], check=True)
+    subprocess.run([find_uv_bin(), "pip", "install", "--quiet", "--python", broken, numpy], check=True)
+    # Everything but NumPy comes from the sound environment, which spares a second install of the framework.
+    [packages], [own] = (folder.glob("lib/*/site-packages") for folder in (sound.python.parents[1], broken))
+    (own / "framework.pth").write_text(str(packages))
+    output = plain_shell(f"run --target {sound.runner.name}@{broken}/bin/python", 2)
     assert len(output.splitlines()) == 1
     assert "does not work in" in output
     assert remedy in output

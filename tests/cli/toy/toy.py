@@ -28,7 +28,7 @@ def scatter_add(x, axis, index, updates):
     if "duplicates" not in FAULTS:
         result = x.copy()
         np.add.at(result, acme._positions(x, axis, index), updates)
-    if "int16" in FAULTS and x.dtype == "int16":
+    if "int32" in FAULTS and x.dtype == "int32":
         result += 1
     return result
 
