@@ -10,8 +10,10 @@ class Profile:
     modes: tuple[str, ...]
     # Managed when no target is given and none is installed.
     frameworks: tuple[str, ...]
-    # What a check may spend, by the runner's cost model: milliseconds, plus the price of so many new shapes.
-    milliseconds: float
+    # Milliseconds by the runner's cost model. An eager check runs all its boundary cases, and then random ones.
+    random: float
+    # Any other check gets so many milliseconds, and the price of so many new shapes.
+    other_modes: float
     shapes: float
     # Seconds to search if no budget is given.
     budget: float | None = None
@@ -19,9 +21,9 @@ class Profile:
 
 _THREE = ("torch", "tensorflow", "mindspore")
 PROFILES = {
-    "quick": Profile(modes=("eager", "session", "grad"), frameworks=_THREE, milliseconds=200, shapes=30),
-    "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), milliseconds=500, shapes=30),
-    "deep": Profile(modes=MODES, frameworks=(*_THREE, "jax"), milliseconds=500, shapes=30, budget=3600),
+    "quick": Profile(modes=("eager", "session", "grad"), frameworks=_THREE, random=40, other_modes=80, shapes=12),
+    "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=300, other_modes=200, shapes=14),
+    "deep": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=300, other_modes=200, shapes=14, budget=3600),
 }
 
 

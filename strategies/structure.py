@@ -54,6 +54,12 @@ class Structure:
         choices = (item for item in self.unusual.items() if item[0] not in ("form", "variant"))
         return self.form.kind, self.dtype, self.examples, tuple(self.mapped), *choices
 
+    @cached_property
+    def signature(self) -> str:
+        """What a compiler specialises on."""
+        slots = [(slot.shape, NAME[slot.dtype]) for slot in self.slots.values()]
+        return repr((slots, self.constants, self.layouts, self.mapped, self.examples))
+
     def classes(self) -> Iterator[str]:
         """The classes of input that it belongs to, other than the simplest."""
         for label, value in self.unusual.items():

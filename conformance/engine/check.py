@@ -12,6 +12,7 @@ from scattercheck.engine.hosts import STARTUP_SECONDS, HostFailed
 from scattercheck.engine.subject import Subject
 from scattercheck.engine.support import Support
 from scattercheck.engine.triage import Cause, Triage
+from scattercheck.oracles.rules import Condition
 from scattercheck.reports.baseline import Entry
 from scattercheck.reports.result import Behaviour, Check, Finding, Verdict
 from scattercheck.settings import PROFILES, Settings
@@ -74,7 +75,7 @@ class _Run:
     def explore(self, deadline: float | None) -> None:
         subject, settings = self.subject, self.settings
         self.absent = self.triage.replay_baseline()
-        allowance = search.Allowance(search.worth(subject, PROFILES[settings.profile]), deadline)
+        allowance = search.Allowance(*search.allowances(subject, PROFILES[settings.profile]), deadline)
         if settings.replay_only:
             # One plain call tells a fault that is gone from an API that is.
             return self._try(Step(build(subject.space, {}), 0, 1), allowance, triage=False)
@@ -90,6 +91,10 @@ class _Run:
         if self.support.known_missing(structure) or self.triage.is_known_to_kill(structure):
             return
         variant = self.subject.variants[structure.variant]
+        if variant.cost.error and self._stalls(step):
+            if allowance.deadline is None or allowance.deadline - time.monotonic() < variant.cost.error / 1000:
+                return
+            step = step._replace(calls=1)
         history = self.bench.processes.history.get(variant.setup, [])
         earlier = len(history)
         seen = self.support.run(step)
@@ -104,6 +109,13 @@ class _Run:
             self.deaths[seen.failures[0].fault if seen.failures else "crash"] += 1
         if seen.failures and triage:
             self.triage.consider(step, seen, history[:earlier])
+
+    def _stalls(self, step: Step) -> bool:
+        trial = self.bench.trial(step.structure, step.batch())
+        return trial is not None and trial.demands.expectation.condition in (
+            Condition.BAD_INDEX,
+            Condition.NEGATIVE_INDEX,
+        )
 
     def verdict(self, findings: Sequence[Finding]) -> tuple[Verdict, str]:
         verdicts = {finding.verdict for finding in findings}

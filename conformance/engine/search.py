@@ -17,92 +17,110 @@ from scattercheck.strategies.structure import Structure, build, published_struct
 DRAW = 0.1
 JUDGE = 0.4
 ELEMENT = 0.00003
-# The boundary cases leave at least this share to the random search.
-RANDOM_SHARE = 0.25
 # A batch holds no more elements than this, unless one fill does.
 BATCH_ELEMENTS = 20_000
-# Other modes run the kernels that the eager check has already searched.
-MODE_SHARES = {"eager": 1.0, "grad": 0.4, "session": 0.3}
-OTHER_SHARE = 0.3
+# Of a deadline, the boundary cases leave this share to the random search.
+RANDOM_SHARE = 0.25
+# About what all the boundary cases of one form cost in eager mode.
+ALL_BOUNDARIES = 300
+# A mode that pays this much for a shape finishes the boundary cases of one, whatever it has spent.
+COSTLY_SHAPE = 20
 
 
-def worth(subject: Subject, profile: Profile) -> float:
-    """What a check may spend, in the milliseconds of the cost model."""
+def _is_thorough(subject: Subject) -> bool:
+    """Whether the check runs all its boundary cases: no other check runs its kernels, and calls are cheap."""
+    first = subject.runner.modes[subject.mode][0].cost
+    return subject.mode == "eager" and first.shape < 1 and first.call < 1
+
+
+def allowances(subject: Subject, profile: Profile) -> tuple[float, float]:
+    """What a check may spend on boundary cases and on random ones, in the milliseconds of the cost model."""
+    forms = max(len(subject.contracts), 1)
+    if _is_thorough(subject):
+        return ALL_BOUNDARIES * forms, profile.random * sqrt(forms)
     shape = min(variant.cost.shape for variant in subject.variants.values())
-    share = MODE_SHARES.get(subject.mode, OTHER_SHARE)
-    # Where a shape costs a second, even the boundary cases are beyond any profile.
-    shapes = profile.shapes * min(shape, 60 + shape / 5) * (1 if subject.mode == "eager" else 0.6)
-    return (profile.milliseconds * share + shapes) * sqrt(max(len(subject.contracts), 1))
+    # Other modes run kernels that the eager check has already searched, unless there is no such check.
+    alone = all(subject.eager(contract) is None for contract in subject.contracts.values())
+    # Where a shape costs half a second, even the boundary cases are beyond any profile.
+    total = (profile.other_modes + profile.shapes * min(shape, 50 + shape / 4)) * (3 if alone else 1) * forms**0.35
+    return total * (1 - RANDOM_SHARE), total * RANDOM_SHARE * (shape < 100)
 
 
 @dataclass
 class Allowance:
-    """Either a deadline, or an amount by the cost model, which makes the work the same on any machine."""
+    """Either a deadline, or amounts by the cost model, which make the work the same on any machine."""
 
-    milliseconds: float
+    boundary: float
+    random: float
     deadline: float | None = None
     spent: float = 0.0
     _started: float = field(default_factory=time.monotonic)
     _shapes: set[str] = field(default_factory=set)
 
-    def used(self) -> float:
+    def is_over(self, amount: float, share_of_time: float) -> bool:
         if self.deadline is None:
-            return self.spent / self.milliseconds
-        return (time.monotonic() - self._started) / max(self.deadline - self._started, 1e-9)
+            return self.spent >= amount
+        return time.monotonic() >= self._started + (self.deadline - self._started) * share_of_time
 
-    def is_compiled(self, structure: Structure, cost: Cost) -> bool:
-        return bool(cost.shape) and _signature(structure) in self._shapes
+    def is_compiled(self, structure: Structure) -> bool:
+        return _shape_of(structure) in self._shapes
 
     def charge(self, step: Step, cost: Cost) -> None:
         structure = step.structure
         self.spent += JUDGE + step.calls * (cost.call + structure.elements * ELEMENT)
-        if cost.shape and not self.is_compiled(structure, cost):
-            self._shapes.add(_signature(structure))
+        if cost.shape and not self.is_compiled(structure):
+            self._shapes.add(_shape_of(structure))
             self.spent += cost.shape
 
 
-def _signature(structure: Structure) -> str:
-    slots = [(slot.shape, slot.dtype) for slot in structure.slots.values()]
-    return repr(
-        (structure.form.name, structure.variant, slots, structure.constants, structure.layouts, structure.mapped)
-    )
+def _shape_of(structure: Structure) -> str:
+    return structure.form.name + structure.variant + structure.signature
 
 
 def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:
-    """As many fills as cost about `milliseconds`, or a tenth of what the shape has cost."""
-    wanted = min(max(milliseconds, cost.shape / 10) / cost.call, 64)
+    """As many fills as cost about `milliseconds`, or a twentieth of what the shape has cost."""
+    # Values that go wrong only in some pairs need several fills.
+    least = 4 if structure.palette != "distinct" and cost.call < 1 else 1
+    wanted = min(max(max(milliseconds, cost.shape / 20) / cost.call, least), 64)
     return max(int(min(wanted, BATCH_ELEMENTS / (structure.elements + 1))), 1)
 
 
 def steps(subject: Subject, allowance: Allowance, seed: int, fresh_boundaries: bool) -> Iterator[Step]:
-    """Boundary cases, published examples, then random ones. Aliases of an API meet the same cases."""
+    """Boundary cases, published examples, then random cases. Aliases of an API meet the same ones."""
     space = subject.space
     key = f"{seed} {subject.mode} {space.forms[0].operation}"
+    limit = float("inf") if _is_thorough(subject) else allowance.boundary
     for number, structure in enumerate(boundary_structures(space, key if fresh_boundaries else "")):
         cost = subject.variants[structure.variant].cost
-        if allowance.used() >= 1 - RANDOM_SHARE and number:
+        free = cost.shape > COSTLY_SHAPE and allowance.is_compiled(structure)
+        if number and not free and allowance.is_over(limit, 1 - RANDOM_SHARE):
             break
         allowance.spent += DRAW
-        yield from _in_mode(subject, Step(structure, seed * fresh_boundaries, _calls(structure, cost, 0.2)))
+        yield from _in_mode(subject, Step(structure, seed * fresh_boundaries, _calls(structure, cost, 0.15)))
     # These cannot be shrunk, so a fault is better met in a boundary case.
-    yield from (Step(structure, 0, 1) for structure in published_structures(space))
+    for structure in published_structures(space):
+        if subject.variants[structure.variant].cost.shape < 100:
+            yield Step(structure, 0, 1)
+    allowance.spent = 0
+    if allowance.is_over(allowance.random, 1):
+        return
+    # With time to spare, rare values are worth more fills.
+    fills = 0.4 if allowance.deadline is None else 1.5
     for structure, fill_seed in random_structures(space, key):
-        if allowance.used() >= 1:
+        if allowance.is_over(allowance.random, 1):
             return
         allowance.spent += DRAW
         cost = subject.variants[structure.variant].cost
-        # With time to spare, rare values are worth more fills.
-        yield from _in_mode(
-            subject, Step(structure, fill_seed, _calls(structure, cost, 0.5 if allowance.deadline is None else 1.5))
-        )
+        yield from _in_mode(subject, Step(structure, fill_seed, _calls(structure, cost, fills)))
 
 
 def _in_mode(subject: Subject, step: Step) -> Iterator[Step]:
     """In a sequence, a call that breaks a rule takes turns with its valid twin."""
-    valid = {label: v for label, v in step.structure.unusual.items() if not label.startswith(("flaw", "outlier"))}
-    if subject.mode == "sequence" and len(valid) < len(step.structure.unusual):
-        twin = Step(build(subject.space, valid), step.seed, 1)
-        for _ in range(3):
-            yield from (twin, step._replace(calls=1))
-    else:
-        yield step
+    if subject.mode == "sequence":
+        choices = step.structure.unusual
+        valid = {label: value for label, value in choices.items() if not label.startswith(("flaw", "outlier"))}
+        if len(valid) < len(choices):
+            twin = Step(build(subject.space, valid), step.seed, 1)
+            yield from (twin, step._replace(calls=1)) * 3
+            return
+    yield step

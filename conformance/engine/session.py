@@ -96,7 +96,7 @@ class Session:
             yield from ((key, None) for key in keys)
             return
         end = time.monotonic() + seconds
-        worths = [search.worth(self.subject(key), PROFILES[self.settings.profile]) for key in keys]
+        worths = [sum(search.allowances(self.subject(key), PROFILES[self.settings.profile])) for key in keys]
         waiting = sum(worths)
         for key, worth in zip(keys, worths, strict=True):
             now = time.monotonic()

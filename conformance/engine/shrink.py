@@ -119,7 +119,7 @@ class Shrinker:
         return self.best
 
     def trigger(self, fails: Callable[[Structure], bool], trials: int) -> dict[str, tuple[str, ...] | int]:
-        """Try the other options of each choice that matters. Those that there is no time for count as failing."""
+        """Try the other options of each choice that matters. Those that there is no time for are left out."""
         self._fails, self._trials, self._known = fails, trials, {repr(self.best.unusual): True}
         fixed, classes, numbers = self._split()
         found: dict[str, tuple[str, ...] | int] = {}
@@ -136,4 +136,4 @@ class Shrinker:
         try:
             return self._failing({**self.best.unusual, label: option}) is not None
         except _Spent:
-            return True
+            return False

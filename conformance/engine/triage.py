@@ -36,6 +36,11 @@ class Cause:
         return self.evidence.failure.fault
 
 
+def _is_dear(seen: Seen, failure: Failure) -> bool:
+    """Whether a trial takes so long that failures of one kind and symptom are taken for one cause."""
+    return failure.fault == "hang" or seen.trial.variant.cost.shape > 200
+
+
 def _options(trigger: Trigger) -> dict[str, set[str]]:
     classes = {
         label: wanted for label, wanted in trigger.items() if not isinstance(wanted, int) or is_class(label, wanted)
@@ -88,6 +93,8 @@ class Triage:
             for known, trigger in cause.triggers:
                 if cause.fault != failure.fault or not (known == shown or (failure.fault in FATAL and not known)):
                     continue
+                if _is_dear(seen, failure):
+                    return True
                 if known == shown and is_missing_check(failure):
                     trigger = {label: trigger[label] for label in ("form", "variant") if label in trigger}
                 if matches(trigger, structure, sizes=not costly and len(cause.triggers) <= REPEATS):
@@ -152,14 +159,19 @@ class Triage:
         best = results.get(repr(shrinker.simplify().unusual), found)
         if best.stateful:
             return best
-        best = self._spread(best, unswapped) or best
-        shrinker.best = best.steps[-1].structure
-        trigger = shrinker.trigger(lambda structure: with_structure(structure) is not None, trials)
-        return replace(best, trigger=trigger)
+
+        def with_trigger(evidence: Evidence) -> Evidence:
+            shrinker.best = evidence.steps[-1].structure
+            others = 0 if _is_dear(found.seen, found.failure) else trials
+            return replace(evidence, trigger=shrinker.trigger(lambda s: with_structure(s) is not None, others))
+
+        best = with_trigger(best)
+        spread = self._spread(best, unswapped)
+        return best if spread is None else with_trigger(spread)
 
     def _spread(self, found: Evidence, unswapped: Structure) -> Evidence | None:
         """A fault in a form or dtype that a baseline entry found sound is a new one, however alike they look."""
-        entry = self.entries.get(identify(self.subject, found))
+        entry = self.entries.get(self._same_cause(found) or identify(self.subject, found))
         if entry is None or entry.witness is None or not (steps := from_witness(self.subject.space, entry.witness)):
             return None
         for label in ("form", "variant", "dtype", "index dtype"):

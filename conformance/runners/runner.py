@@ -56,6 +56,8 @@ class Cost:
     call: float = 0.05
     # Paid once for each new combination of shapes, dtypes and constants.
     shape: float = 0.0
+    # Paid for each call with a bad index, where a kernel's error stalls the process. Only a run with a budget has any.
+    error: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)

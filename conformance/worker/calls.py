@@ -6,6 +6,7 @@ Messages hold only built-in types, since NumPy 2 pickles do not load in NumPy 1.
 from __future__ import annotations
 
 import os
+import re
 import resource
 import sys
 import tempfile
@@ -21,10 +22,12 @@ import numpy as np
 # A dtype's name, the shape of one tensor, and the bytes of one or more.
 Packed = tuple[str, tuple[int, ...], bytes]
 MOST_PROGRAMS = 256
+FRAME = re.compile(r'File "[^"]*", line \d+, in \S+')
 
 
 def describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {' '.join(str(error).split())}"[:1500]
+    """Without stack frames, which some frameworks put ahead of the message, and which hold local paths."""
+    return f"{type(error).__name__}: {' '.join(FRAME.sub('', str(error)).split())}"[:1500]
 
 
 def run_source(source: str, namespace: dict[str, Any], on_disk: bool) -> dict[str, Any]:
