@@ -32,6 +32,8 @@ def run($params, $tangents):
     return mindspore.jvp(partial, ($wrt), tangents if len(tangents) > 1 else tangents[0])
 """
 VMAP = "run = mindspore.vmap(call, in_axes=$in_axes)"
+# The graph runtime sleeps this many milliseconds before it reports an error of a kernel.
+KERNEL_ERROR = 3000
 TENSOR = (Holder.TENSOR,)
 
 NO_KERNEL = "|".join(
@@ -49,6 +51,9 @@ NO_KERNEL = "|".join(
         "does not support view input",
         # mindspore.jvp differentiates twice, which needs a result whose shape does not depend on the data.
         "sense must not be dynamic shape",
+        # A vmap rule that cannot map this argument.
+        "vmap currently not support",
+        "The source axis of",
     )
 )
 
@@ -84,7 +89,16 @@ RUNNER = Runner(
     ),
     modes={
         "eager": (Variant(name="eager", setup=BLOCKING, cost=Cost(0.12)),),
-        "graph": (Variant(name="jit", program=GRAPH, setup=BLOCKING, cost=Cost(1, 12), needs_file=True, fragile=True),),
+        "graph": (
+            Variant(
+                name="jit",
+                program=GRAPH,
+                setup=BLOCKING,
+                cost=Cost(1, 12, error=KERNEL_ERROR),
+                needs_file=True,
+                fragile=True,
+            ),
+        ),
         "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD, setup=BLOCKING, cost=Cost(1), holders=TENSOR),),
         "jvp": (
             Variant(
@@ -97,7 +111,7 @@ RUNNER = Runner(
                 style=Style.VMAP,
                 program=VMAP,
                 setup=BLOCKING,
-                cost=Cost(1, 60),
+                cost=Cost(1, 130),
                 holders=TENSOR,
                 needs_file=True,
                 fragile=True,

@@ -73,6 +73,8 @@ def test_fill_diagonal_does_not_promise_to_take_an_integer_value() -> None:
         "TypeError: For 'UnsortedSegmentProd', complex number is not supported for gradient currently.",
         "RuntimeError: Default/ScatterNdAdd-op107 is an inplace op and does not support view input.",
         "ValueError: The shape of sense must not be dynamic shape.",
+        "ValueError: vmap currently not support the side effect op: SelectExtView.",
+        "ValueError: The source axis of `mask` in `P.MaskedSelect` must be None, but got 0.",
     ],
 )
 def test_a_stated_limit_is_unsupported(message: str) -> None:
