@@ -113,8 +113,7 @@ def checked(values: Mapping[str, object], where: str) -> dict[str, Any]:
 
 def load(flags: Mapping[str, object], folder: Path, *, pytest: bool = False) -> Options:
     """Flags win over the nearest pyproject.toml at or above `folder`."""
-    found = (path for place in (folder, *folder.parents) if os.path.isfile(path := place / "pyproject.toml"))
-    path = next(found, None)
+    path = next(filter(os.path.isfile, (place / "pyproject.toml" for place in (folder, *folder.parents))), None)
     return Options(**(_configured(path, pytest) if path else {}) | checked(flags, "--{}"))
 
 

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from scattercheck.runners.runner import Runner
 
 # Lists what was installed, and tells our folders from any others in the cache.
 RECORD = "scattercheck-requirements.txt"
+UNFINISHED = ".unfinished"
 
 
 def home() -> Path:
@@ -74,7 +75,7 @@ class Environment:
     @property
     def _workshop(self) -> Path:
         """Folders are built and deleted in here, so that an interruption never leaves half of one in place."""
-        return home() / ".unfinished" / self.folder.name
+        return home() / UNFINISHED / self.folder.name
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -133,7 +134,16 @@ class Environment:
 
 def environments() -> list[Environment]:
     """Those that are built."""
-    names = sorted(record.parent.name.rpartition("-") for record in home().glob(f"*/{RECORD}"))
+    return _named(record.parent for record in home().glob(f"*/{RECORD}"))
+
+
+def unfinished() -> list[Environment]:
+    """Those that are being built, or whose builder was killed and left its files."""
+    return _named(filter(Path.is_dir, home().glob(f"{UNFINISHED}/*")))
+
+
+def _named(folders: Iterable[Path]) -> list[Environment]:
+    names = sorted(folder.name.rpartition("-") for folder in folders)
     return [Environment(framework, version) for framework, _, version in names]
 
 

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from scattercheck.cli.table import print_table
-from scattercheck.environments import environments, home
+from scattercheck.environments import environments, home, unfinished
 from scattercheck.errors import UsageError
 
 
@@ -18,6 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     built = environments()
     if args.action == "remove":
+        built = list(dict.fromkeys(built + unfinished()))
         if bool(args.specs) == args.all:
             raise UsageError("Name the environments to remove, as in torch==2.4.1, or else give --all.")
         for spec in args.specs:

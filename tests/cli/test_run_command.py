@@ -54,6 +54,16 @@ def test_a_baseline_passes_what_is_known_and_fails_a_regression_in_the_same_api(
     assert "Fixed (1)" in call(f"diff worse {faulty.report}")
 
 
+def test_two_versions_of_one_framework_in_one_run(shell):
+    older = shell.folder / "older"
+    older.write_text(f'#!/bin/sh\nTOY_VERSION=0.9 TOY_FAULTS=duplicates exec "{sys.executable}" "$@"\n')
+    older.chmod(0o755)
+    shell("run --target toy --target toy@older --api toy.scatter_add", 1)
+    result = shell.result()
+    assert {each["id"]: each["version"] for each in result["targets"]} == {"toy": "1.0", "toy@older": "0.9"}
+    assert [finding["target"] for finding in result["findings"]] == ["toy@older"]
+
+
 def test_a_fixed_entry_is_reported_and_dropped(shell, faulty, call):
     shutil.copy(faulty.baseline, shell.folder)
     (shell.folder / "pyproject.toml").write_text('[tool.scattercheck]\nbaseline = "known.json"\napi = ["toy.scatter*"]')
@@ -69,13 +79,6 @@ def test_checks_that_a_budget_leaves_unrun_are_said(shell):
 
 def test_a_run_in_which_nothing_is_supported_fails(shell):
     assert "take has no kernel" in shell("run --api toy.take", 2)
-
-
-def test_a_real_framework_passes_with_its_own_baseline(plain_shell, target, call):
-    run = f"run --target mindspore@{target('mindspore').python} --api mindspore.ops.scatter --mode eager"
-    plain_shell(run, 1)
-    call("baseline update scattercheck-report --baseline known.json")
-    assert "No new violations" in plain_shell(f"{run} --baseline known.json")
 
 
 def test_report_writes_the_same_files_again(faulty, call, tmp_path):

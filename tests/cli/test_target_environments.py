@@ -77,6 +77,14 @@ def test_an_install_that_was_killed_is_done_again(shell, cache):
     assert len(list(cache.rglob("pyvenv.cfg"))) == 1
 
 
+def test_remove_takes_what_a_killed_install_left_and_nothing_foreign(shell, cache):
+    for folder in (cache / ".unfinished" / "tiny-1.0" / "draft", cache / "mine-1.0"):
+        folder.mkdir(parents=True)
+    assert shell("env remove --all") == "Removed tiny==1.0\n"
+    assert not (cache / ".unfinished" / "tiny-1.0").exists()
+    assert (cache / "mine-1.0").exists()
+
+
 def test_an_environment_that_is_damaged_or_outdated_is_built_again(shell, cache):
     shell("tiny", program=PROVIDE)
     (cache / "tiny-1.0" / "bin" / "python").unlink()
