@@ -99,7 +99,9 @@ class Reduction:
         radius = self._product_radius() if self.reducer in PRODUCTS else self._sum_radius()
         if self.terms.dtype.kind == "c":
             # Formulas for complex arithmetic disagree on infinities.
-            radius[self.total(~np.isfinite(self.operands) | ~np.isfinite(self.terms)) > 0] = ANY
+            radius[self.total(~np.isfinite(np.abs(self.operands)) | ~np.isfinite(self.terms)) > 0] = ANY
+        # Scaling a term has overflowed double precision itself.
+        radius[self.total(np.isfinite(self.terms) & np.isinf(self.operands) & (self.terms != 0)) > 0] = ANY
         return radius
 
     def admissible(self) -> Admissible:
@@ -160,7 +162,10 @@ class Reduction:
             high = np.maximum(high, -low) * (2 if dtype.kind == "c" else 1)
             low = -high
         slack = np.log2(1 + growth(roundings, dtype))
-        in_range = (high + slack <= np.log2(form.largest)) & (low - slack >= np.log2(form.tiny))
+        slack += 1e-9 * (self.count > 1)
+        # One part of a complex number may be denormal while its modulus is not.
+        least = form.tiny / form.unit if dtype.kind == "c" else form.tiny
+        in_range = (high + slack <= np.log2(form.largest)) & (low - slack >= np.log2(least))
         return np.where(in_range & ~self._has_denormal, np.where(np.isfinite(self.centre), radius, 0), ANY)
 
     @cached_property

@@ -12,6 +12,7 @@ from scattercheck.engine.trial import Trial, judged, prepare
 from scattercheck.oracles.arguments import Oversized
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.judge import Failure, Outcome, Tensor, judge
+from scattercheck.oracles.rules import Condition
 from scattercheck.runners.runner import NOT_COMPILED, Variant
 from scattercheck.strategies.structure import Structure
 
@@ -20,6 +21,7 @@ GROWTH = 700_000
 # Or when it has run this many batches, which bounds the call history that may have to be shrunk.
 BATCHES = 3000
 FATAL = ("crash", "hang")
+_ABOUT_VALUES = (Condition.DUPLICATES, Condition.INFINITY, Condition.DENORMAL_SCALAR)
 
 
 class NotCompiled(Exception):
@@ -162,6 +164,10 @@ class Bench:
 
         def stands(failure: Failure) -> bool:
             if failure.fault == "accepts-invalid":
+                # Where the eager call refuses the index dtype, or the values decide, its error is about something else.
+                index_dtype, condition = seen.trial.structure.index_dtype, seen.trial.demands.expectation.condition
+                if index_dtype not in (None, *seen.trial.contract.rules.index_dtypes) or condition in _ABOUT_VALUES:
+                    return False
                 return not eager.returned and not self.lacks_kernel(eager.error)
             if failure.fault == "rejects-valid" and eager.error is not None:
                 return False

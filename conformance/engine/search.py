@@ -93,7 +93,12 @@ def steps(subject: Subject, allowance: Allowance, seed: int, fresh_boundaries: b
     for number, structure in enumerate(boundary_structures(space, key if fresh_boundaries else "")):
         cost = subject.variants[structure.variant].cost
         free = cost.shape > COSTLY_SHAPE and allowance.is_compiled(structure)
-        if number and not free and allowance.is_over(limit, 1 - RANDOM_SHARE):
+        # However late it is, a check makes its first few calls.
+        if (
+            number >= (1 if cost.shape > COSTLY_SHAPE else 5)
+            and not free
+            and allowance.is_over(limit, 1 - RANDOM_SHARE)
+        ):
             break
         allowance.spent += DRAW
         yield from _in_mode(subject, Step(structure, seed * fresh_boundaries, _calls(structure, cost, 0.15)))

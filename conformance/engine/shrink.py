@@ -29,6 +29,8 @@ def _plainer(label: str) -> list[dict[str, Value]]:
     """A class of input may only have been a roundabout way to one of these."""
     if topic(label) in ("indices", "values", "outlier", "empty"):
         return []
+    if label == "mask":
+        return [{"empty": "other axis"}]
     ways: list[dict[str, Value]] = [{"indices": "colliding"}, {"values": "tied"}]
     if topic(label) in ("flaw", "layout"):
         ways += [{"outlier.index": outlier, "outlier.index0": outlier} for outlier in ("just past the end", "negative")]
@@ -104,6 +106,13 @@ class Shrinker:
             for label in numbers:
                 self._lower(label)
 
+    def _unfold(self) -> None:
+        """Many small axes may only have been a roundabout way to one long one."""
+        fixed, classes, _ = self._split()
+        if self.best.elements > 32 and not any(label.startswith("large ") for label in classes):
+            flat = {label: value for label, value in (fixed | classes).items() if label != "high rank"}
+            any(self._adopt(flat | {f"large {axis}": 600}) for axis in ("index count", "other axis"))
+
     def simplify(self, swap: bool = True) -> Structure:
         """With `swap`, a class of input may also give way to an earlier one of its topic."""
         with suppress(_Spent):
@@ -111,6 +120,7 @@ class Shrinker:
                 before = self.best.unusual
                 self._drop_classes()
                 self._lower_numbers()
+                self._unfold()
                 for label, value in list(self.best.unusual.items()):
                     if is_class(label, value) and (swap or isinstance(value, int)):
                         self._lower(label)
