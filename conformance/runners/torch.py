@@ -71,8 +71,16 @@ NO_KERNEL = "|".join(
 
 
 def _compiled(name: str, style: Style, program: str, shape: float) -> Variant:
-    cost = Cost(0.1, shape)
-    return Variant(name=name, style=style, program=program, setup=COMPILE_SETUP, cost=cost, requires=NEEDS_COMPILER)
+    return Variant(
+        name=name,
+        style=style,
+        program=program,
+        setup=COMPILE_SETUP,
+        cost=Cost(0.1, shape),
+        # Older versions of Dynamo import the module of each function that they inline.
+        needs_file=True,
+        requires=NEEDS_COMPILER,
+    )
 
 
 EAGER = Variant(name="eager", setup=SETUP, cost=Cost(0.012))

@@ -47,6 +47,16 @@ def test_index_put_defines_duplicates_only_with_accumulate() -> None:
     assert stance("torch.index_put", "eager", "accumulate", **arguments) is Stance.VALID
 
 
+def test_a_rank_0_source_may_stand_for_one_slice() -> None:
+    arguments = {"x": X, "axis": 0, "index": np.array([1])}
+    assert stance("torch.index_copy", "eager", updates=np.array(4, np.float32), **arguments) is Stance.NOT_STATED
+    assert stance("torch.index_copy", "eager", updates=PAIR, **arguments) is Stance.INVALID
+
+
+def test_compiled_programs_live_in_a_module_that_dynamo_can_import() -> None:
+    assert all(variant.needs_file for mode in ("compiled", "compiled-grad") for variant in RUNNER.modes[mode])
+
+
 def test_a_uint8_subscript_may_be_read_as_a_mask() -> None:
     index = np.array([1, 0, 1], np.uint8)
     assert stance("torch.Tensor.__getitem__", "eager", x=X, key=(Name("index0"),), index0=index) is Stance.NOT_STATED

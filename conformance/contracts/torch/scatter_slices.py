@@ -11,9 +11,11 @@ from scattercheck.oracles.dtype_names import FLOATS
 from scattercheck.oracles.rules import Condition, Operation, Reducer
 
 OPERATION = Operation.SCATTER_SLICES
-LONG_VECTOR = VECTOR_INDEX.but(index_dtypes=("int64",))
+# PyTorch lets a rank-0 tensor stand for a vector of one element, and the rule for the source's shape leaves it out.
+SLICES = VECTOR_INDEX.not_stated(Condition.SCALAR_UPDATES)
+LONG_VECTOR = SLICES.but(index_dtypes=("int64",))
 # "Only supports floating point tensors", so nothing says how a mean of integers rounds.
-REDUCING = VECTOR_INDEX.not_stated(Condition.INTEGER_DIVISION)
+REDUCING = SLICES.not_stated(Condition.INTEGER_DIVISION)
 PUT = FLAT.valid(Condition.RESHAPED_UPDATES)
 FITS = "The source must have one slice for each index and match on every other axis, or an error is raised."
 
@@ -21,7 +23,7 @@ ADD = Contract(
     "torch.index_add",
     OPERATION,
     "torch.index_add(x, axis, index, updates)",
-    VECTOR_INDEX.but(reducer=Reducer.ADD),
+    SLICES.but(reducer=Reducer.ADD),
     source=page("torch.Tensor.index_add_"),
     says=FITS,
 )
