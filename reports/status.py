@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from scattercheck.reports.result import Behaviour, Check, Finding, Kind, Result, Verdict
+from scattercheck.reports.result import Behaviour, Check, Finding, Kind, Result, Standing, Verdict
 from scattercheck.reports.wording import plural
 
 # The verdicts of checks whose cases were executed and judged.
@@ -159,6 +159,9 @@ def exit_code(result: Result) -> int:
 
 def headline(result: Result, counts: Counts) -> str:
     """Such as "3 new violations, 12 known, 1 fixed, 40 differences"."""
+    if result.claims and not result.checks:
+        contradicted = sum(claim.standing is Standing.CONTRADICTED for claim in result.claims)
+        return f"{contradicted:,} of {plural(len(result.claims), 'published claim')} contradicted"
     if not counts.judged and not counts.causes:
         return "Nothing ran"
     noun = "new violation" if result.baseline else "violation"

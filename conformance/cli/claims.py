@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _lines(claim: Claim) -> Iterator[str]:
-    cases = f" in {plural(claim.cases, 'case')}" if claim.standing is Standing.HOLDS else ""
+    cases = "" if claim.standing is Standing.UNTESTABLE else f" ({plural(claim.cases, 'case')})"
     yield f"{claim.standing}{cases}: {claim.statement}"
     yield f"    {claim.source} ({claim.about})"
     if claim.standing is not Standing.HOLDS:

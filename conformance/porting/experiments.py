@@ -25,11 +25,11 @@ from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build
 
 # Claims are about meaning. Rare dtypes and large sizes are for the conformance checks.
-DTYPES = ("float32", "float64", "float16", "int32", "int64")
+DTYPES = ("float32", "float64", "int32")
 MOST_ELEMENTS = 300
-RANDOM_STRUCTURES = 16
-FILLS = 3
-SHRINK_TRIALS = 40
+RANDOM_STRUCTURES = 6
+FILLS = 2
+SHRINK_TRIALS = 25
 # A fresh worker is costly, so a search ends when earlier calls have been to blame this often.
 MOST_RESTARTS = 2
 
@@ -132,20 +132,38 @@ def _no_kernel(caller: Caller, seen: Seen) -> str:
     return f"{caller.contract.api} does not run on {info.device} in {info.framework} {info.version}: {error}"
 
 
+@dataclass
+class _Cover:
+    """Admits a structure only if it has a class of input that none before it had."""
+
+    seen: set[str] = field(default_factory=set)
+
+    def __call__(self, structure: Structure) -> bool:
+        # Whether a Python scalar survives depends on its value and the dtype together.
+        scalar = [f"{structure.dtype} {structure.palette}"] * ("value" in structure.constants)
+        ranks = [f"{name} {len(slot.shape)}" for name, slot in structure.slots.items()]
+        new = {*structure.classes(), *scalar, *ranks} - self.seen
+        self.seen |= new
+        return bool(new)
+
+
 def _structures(space: Space, seed: int) -> list[Structure]:
     """Small ones, and those with a rank-0 or empty tensor last: another counterexample tells a reader more."""
     source = at_random(Random(seed))
     valid = {"flaw": "none", "outlier.index": "none", "index dtype": space.forms[0].rules.index_dtypes[0]}
     pins = ({**valid, "dtype": DTYPES[number % len(DTYPES)]} for number in range(RANDOM_STRUCTURES))
-    found = [
-        structure
-        for structure in (*boundary_structures(space), *(build(space, each, source) for each in pins))
-        if structure.dtype in DTYPES
+    boundary = sorted(filter(_is_plain, boundary_structures(space)), key=_degeneracy)
+    drawn = filter(_is_plain, (build(space, each, source) for each in pins))
+    return sorted((*filter(_Cover(), boundary), *drawn), key=_degeneracy)
+
+
+def _is_plain(structure: Structure) -> bool:
+    return (
+        structure.dtype in DTYPES
         and structure.elements <= MOST_ELEMENTS
         and structure.choices["flaw"] == "none"
         and structure.index_dtype in (None, *structure.form.rules.index_dtypes)
-    ]
-    return sorted(found, key=_degeneracy)
+    )
 
 
 def _degeneracy(structure: Structure) -> int:
@@ -161,6 +179,7 @@ class _Search:
         self.space = origin.space()
         self.refuses = probe.refuses if isinstance(probe, Agrees) else None
         self.excepts = probe.excepts if isinstance(probe, Agrees) else ()
+        self.doubtful = probe.doubtful if isinstance(probe, Agrees) else None
         self.past_the_end = isinstance(probe, Obeys) and probe.past_the_end
         self.index_dtypes = (port or origin).contract.rules.index_dtypes
         self.port = port and self._held_to_origin(port)
@@ -182,10 +201,10 @@ class _Search:
         restarts = 0
         for structure in _structures(self.space, self.seed):
             sides = self._attempt(structure, FILLS) if self._supports(structure.dtype) else ()
-            if not self._contradicts(sides):
+            if not self._faults(sides):
                 self.found.cases += sides[-1].trial.calls if self._counts(sides) else 0
                 continue
-            self.found.counterexample = self._confirmed(structure)
+            self.found.counterexample = self._confirmed(structure, self._faults(sides))
             restarts += 1
             if self.found.counterexample:
                 self.found.cases += 1
@@ -210,6 +229,8 @@ class _Search:
 
     def _in_claim(self, batch: Batch) -> bool:
         contract = self.origin.contract
+        if self.doubtful is not None and self.doubtful(batch):
+            return False
         try:
             found = expect(contract.operation, contract.rules.undefined(*self.excepts), batch)
         except (Uneven, Oversized):
@@ -237,21 +258,30 @@ class _Search:
         """A call that the origin gets wrong, or that has no kernel, says nothing about the claim."""
         return len(sides) == len(self._callers()) and not self._callers()[-1].lacks_kernel(sides[-1].error)
 
-    def _contradicts(self, sides: Sides) -> bool:
-        return self._counts(sides) and any(not failure.relative for failure in sides[-1].failures)
+    def _faults(self, sides: Sides) -> set[str]:
+        """The ways in which these cases contradict the claim."""
+        if not self._counts(sides):
+            return set()
+        last = sides[-1]
+        if last.death is not None and self.refuses and last.trial.demands.result is None:
+            # A fault, which the conformance checks report. But the claim is only that there is no result.
+            self._note(f"On one call that it is said to refuse, {last.trial.contract.api} kills the process.")
+            return set()
+        # A wrong value, shape or dtype counts as one way, so that shrinking may turn one into another.
+        return {failure.fault.partition("-")[0] for failure in last.failures if not failure.relative}
 
-    def _confirmed(self, start: Structure) -> Sides:
+    def _confirmed(self, start: Structure, faults: set[str]) -> Sides:
         """The smallest case that fails on its own in a fresh worker, if there is one."""
 
         def fails(structure: Structure) -> bool:
             plainer = _degeneracy(structure) <= _degeneracy(start) and self._supports(structure.dtype)
-            return plainer and self._contradicts(self._attempt(structure, FILLS))
+            return plainer and bool(faults & self._faults(self._attempt(structure, FILLS)))
 
         smallest = Shrinker(self.space, start, fails, SHRINK_TRIALS).simplify()
         for structure in (smallest,) if smallest is start else (smallest, start):
             self._callers()[-1].processes.restart()
             for fill in range(FILLS):
-                if self._contradicts(sides := self._attempt(structure, FILLS, fill)):
+                if self._faults(sides := self._attempt(structure, FILLS, fill)):
                     return sides
         return ()
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from scattercheck.oracles.arguments import broadcasts_to
+from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules
 from scattercheck.porting.probes import Agrees, Obeys, Probe, Side, Statement
 
@@ -33,8 +35,17 @@ def _page(name: str, text: str, *probes: Probe, branch: str = "r2.4.10", about: 
     return Statement(f"page/{name.rpartition('/')[2]}", text, page(branch, f"{name}.md"), about, probes)
 
 
+def _only_pads_x(batch: Batch) -> bool:
+    """The mask gives x leading axes of size 1. That repeats no element, so it is hardly what the page rules out."""
+    x, mask = (batch.arrays[name].shape[1:] for name in ("x", "mask"))
+    return len(mask) > len(x) and broadcasts_to(mask, (1,) * (len(mask) - len(x)) + x)
+
+
 MASKED = Agrees(
-    Side("torch.Tensor.masked_scatter"), Side("mindspore.Tensor.masked_scatter"), refuses=Condition.BROADCAST_INPUT
+    Side("torch.Tensor.masked_scatter"),
+    Side("mindspore.Tensor.masked_scatter"),
+    refuses=Condition.BROADCAST_INPUT,
+    doubtful=_only_pads_x,
 )
 SCATTER = _equal_shapes("torch.scatter", Side("mindspore.ops.scatter"))
 SCATTER_METHOD = _equal_shapes("torch.Tensor.scatter", Side("mindspore.Tensor.scatter"))

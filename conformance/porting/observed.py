@@ -4,7 +4,7 @@ The porting guide works with no framework installed, so this is written down. A 
 """
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.oracles.rules import Condition, Operation, Rules
+from scattercheck.oracles.rules import Condition, Rules
 
 WITHOUT_CPU_KERNEL = frozenset(
     {
@@ -29,14 +29,17 @@ REFUSED = dict.fromkeys(
     ),
     Condition.LARGER_UPDATES,
 )
-# Documented as scatters of rows, while they scatter to N-d coordinates.
+# Documented forms that are not there: these methods scatter to N-d coordinates, and take has no mode "raise".
 MISDOCUMENTED = frozenset(
-    (f"mindspore.Tensor.scatter_{name}", Operation.SCATTER_SLICES) for name in ("mul", "div", "max", "min")
+    {
+        *((f"mindspore.Tensor.scatter_{name}", "rows") for name in ("mul", "div", "max", "min")),
+        *(("mindspore.Tensor.take", form) for form in ("raise", "flat raise")),
+    }
 )
 
 
 def is_real(contract: Contract) -> bool:
-    return (contract.api, contract.operation) not in MISDOCUMENTED
+    return (contract.api, contract.form) not in MISDOCUMENTED
 
 
 def in_practice(contract: Contract) -> Rules:

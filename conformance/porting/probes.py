@@ -1,9 +1,10 @@
 """The experiments that a published claim comes down to. They are data: experiments.py carries them out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.rules import Condition, Operation, Reducer, Rules
 
 
@@ -31,6 +32,8 @@ class Agrees:
     refuses: Condition | None = None
     # The claim says nothing of calls with these.
     excepts: tuple[Condition, ...] = ()
+    # Picks out calls that the claim's wording leaves in doubt.
+    doubtful: Callable[[Batch], bool] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,47 @@
+"""Readings of JAX's documentation that keep legal behaviour from being reported."""
+
+import re
+
+import numpy as np
+import pytest
+
+from scattercheck.oracles.batch import Batch, Name
+from scattercheck.oracles.operations import expect
+from scattercheck.oracles.rules import Stance
+from scattercheck.runners.jax import RUNNER
+
+
+def stance(api, mode="eager", **arguments):
+    contract = RUNNER.contracts[api][0]
+    return expect(contract.operation, contract.rules_for(mode, "cpu"), Batch.of(**arguments)).stance
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "TracerBoolConversionError: Attempted boolean conversion of traced array with shape bool[].",
+        "ConcretizationTypeError: Abstract tracer value encountered where concrete value is expected",
+        "NonConcreteBooleanIndexError: Array boolean indices must be concrete; got bool[3]",
+    ],
+)
+def test_a_shape_that_depends_on_traced_values_is_unsupported(error):
+    assert re.search(RUNNER.no_kernel, error)
+
+
+def test_a_refusal_of_shapes_is_not_a_missing_kernel():
+    assert not re.search(RUNNER.no_kernel, "ValueError: Incompatible shapes for broadcasting: (2,) and (3,)")
+
+
+def test_place_may_refuse_to_repeat_nothing():
+    assert stance("jax.numpy.place", x=np.ones(1), mask=np.zeros(1, bool), updates=np.ones(0)) is Stance.OPTIONAL
+
+
+def test_a_smaller_window_need_not_be_refused():
+    arguments = {"x": np.ones((2, 3)), "index": np.zeros((1, 1), np.int64), "updates": np.ones((1, 2))}
+    assert stance("jax.lax.scatter_add", **arguments) is Stance.NOT_STATED
+
+
+def test_a_clamped_read_has_no_promised_gradient():
+    arguments = {"x": np.ones(2), "index0": np.array([5]), "key": (Name("index0"),)}
+    assert stance("jax.Array.__getitem__", **arguments) is Stance.VALID
+    assert stance("jax.Array.__getitem__", "grad", **arguments) is Stance.UNDEFINED
