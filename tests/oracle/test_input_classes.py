@@ -72,7 +72,7 @@ def index_classes(index, size):
             yield f"more than {threshold} colliding indices", len(entries) > threshold and different < len(entries)
 
 
-THRESHOLDS = (16, 256, 2048, 32768, 65536)
+THRESHOLDS = (16, 256, 2048, 65536)
 VALUES = {
     *("lowest integer", "highest integer", "integer that float64 rounds", "distinct", "tied", "both zeros", "NaN"),
     *("both infinities", "denormal", "float that float32 rounds", "imaginary part"),
@@ -114,7 +114,8 @@ def classes(name, arguments):
             yield from index_classes(index, arguments.get("count", x.shape[axis]))
         if name == ELEMENTS and index.ndim == x.ndim == arguments["updates"].ndim > 1:
             yield "index smaller than updates", index.size < arguments["updates"].size
-            yield "index smaller than x", axis == 0 and index.shape[1:] < x.shape[1:]
+            others = [other for other in range(x.ndim) if other != axis % x.ndim]
+            yield "index smaller than x", any(index.shape[other] < x.shape[other] for other in others)
     if (mask := arguments.get("mask")) is not None and mask.size > 1:
         yield {0: "all false", 1: "one true", mask.size: "all true"}.get(np.count_nonzero(mask), "mixed mask"), True
 

@@ -1,5 +1,6 @@
 """The oracle against a second one: it admits all that a correct implementation can give, and little else."""
 
+import sys
 from collections import Counter
 from itertools import islice, product
 from random import Random
@@ -20,7 +21,7 @@ from scattercheck.strategies.boundary import boundary_structures
 from scattercheck.strategies.search import random_structures, structures
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import build
-from scattercheck.strategies.values import palettes
+from scattercheck.strategies.values import palettes, specials
 
 # Plain loops are slow. Long reductions have a test of their own.
 MOST_ELEMENTS = 150
@@ -142,6 +143,39 @@ def test_the_oracles_agree_on_collisions_of_every_dtype_and_palette(name):
             structure = build(Space(forms=(form,)), pins | {"dtype": dtype, "values": palette})
             compare(form, structure.fill(seed, 2), tally, evaluations=6)
     assert min(tally["dropped"], tally["misplaced"]) > 20, tally
+
+
+@pytest.mark.parametrize("name", [name for name, form in REDUCING.items() if form.rules.reducer is not Reducer.ASSIGN])
+def test_the_oracles_agree_where_special_values_of_different_palettes_meet(name):
+    form, tally, rng = REDUCING[name], Counter(), np.random.default_rng(0)
+    for dtype in map(dtypes.BY_NAME.get, (*dtype_names.FLOATS, "complex64", "int8", "int64", "uint64")):
+        pool = np.concatenate([specials(palette, dtype) for palette in palettes(dtype, smooth=False)])
+        x, updates = rng.choice(pool, 30), rng.choice(pool, 60)
+        if dtype.kind == "c":
+            x.imag, updates.imag = rng.permutation(x.real), rng.permutation(updates.real)
+        arguments = {"x": x, "index": rng.integers(0, 30, 60), "updates": updates}
+        compare(form, Batch.of(**arguments, **dict.fromkeys(form.takes & {"alpha"}, 3)), tally, evaluations=8)
+    assert tally["reachable"] >= 4 * 30 * 8
+
+
+HUGE, TINY = sys.float_info.max, sys.float_info.min
+
+
+@pytest.mark.parametrize(
+    ("name", "terms"),
+    [
+        ("mul", [1 + 2**-52, HUGE, 0.0]),
+        ("mul", [0.1, 2 + 1j, complex(HUGE, HUGE)]),
+        ("mul", [1, 0.1 + 1j, complex(TINY, TINY), 1 + 1j]),
+        ("div", [-1, 1 + 2j, complex(-HUGE, HUGE), complex(HUGE, HUGE)]),
+        ("div", [1 + 1j, -np.inf, -np.inf]),
+        ("scaled add", [-np.inf, HUGE, -np.inf]),
+    ],
+)
+def test_the_oracles_agree_at_the_edge_of_double_precision(name, terms):
+    form, terms = REDUCING[name], np.array(terms)
+    arguments = {"x": terms[:1], "index": np.zeros(len(terms) - 1, np.int64), "updates": terms[1:]}
+    compare(form, Batch.of(**arguments, **dict.fromkeys(form.takes & {"alpha"}, 3)), Counter(), evaluations=60)
 
 
 @pytest.mark.parametrize("name", ["add", "mean without self", "sqrt_n without self", "mul", "div"])

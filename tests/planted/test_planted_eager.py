@@ -11,6 +11,11 @@ from scattercheck.reports.result import Verdict
 from scattercheck.settings import Settings
 
 CORRECT = {kernel.__name__: kernel for kernel in KERNELS}
+# Two classes of input reach each of these, and from the outside nothing tells that from two faults.
+TWO_ROADS = {
+    "first_piece_wins": "duplicates within a piece, and across pieces",
+    "zero_updates_are_skipped": "a zero, and False",
+}
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +44,8 @@ def test_what_is_correct_raises_no_alarm(check, name):
 def test_a_fault_is_one_confirmed_finding(check, name):
     done = check(name)
     assert done.findings, f"missed in {done.check.cases} cases. {done.check.note}"
-    assert [finding.kind for finding in done.findings] == [FAULTS[name].kind], told(done.findings)
-    (finding,) = done.findings
+    assert len(done.findings) <= 1 + (name in TWO_ROADS), told(done.findings)
     assert done.check.verdict is Verdict.VIOLATION
-    assert finding.reproduced == finding.attempts == 1, told(done.findings)
+    assert {(f.kind, f.reproduced, f.attempts) for f in done.findings} == {(FAULTS[name].kind, 1, 1)}, told(
+        done.findings
+    )

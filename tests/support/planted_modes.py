@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import count
+from random import Random
 
 import numpy as np
 import numpy_backend as nb
@@ -218,9 +219,11 @@ def error_flag_is_not_cleared(x, axis, index):
 
 
 def loses_an_update_now_and_then(x, axis, index, updates):
-    """A race, with a counter in place of the scheduler so that a test of it repeats."""
+    """A race. Its dice are shared by all workers of a run: a test of it repeats, yet no call history explains it."""
     out = nb.scatter_add(x, axis, index, updates)
-    return x.copy() if next(_calls) % 37 == 0 else out
+    with open(os.path.join(os.environ["TMPDIR"], "throws"), "ab") as throws:
+        throws.write(b".")
+        return x.copy() if Random(throws.tell()).random() < 0.02 else out
 
 
 def order_varies_between_calls(x, axis, index, updates):
