@@ -25,6 +25,8 @@ _CONTENT = {"outlier", "indices", "mask", "values", "key"}
 _NARROW = ("uint8", "int8", "bfloat16", "float16")
 # Above this, one size stands for all: each costs as much as dozens of small cases.
 _COSTLY = 5000
+# From this size on a case has the fewest axes, unless it asks for more. Kernels often have a path for vectors.
+_VECTOR = 600
 
 # The threshold of every parallel kernel is below this, and a check that fails in another thread may not reach Python.
 _PARALLEL: Theme = {"large index count": LARGE[-1:], "outlier": ("none", "just past the end", "negative")}
@@ -44,6 +46,18 @@ _THEMES: tuple[Theme, ...] = (
     {"dtype": ("bool", "int32", "float16", "complex64"), "indices": ("colliding",)},
     {"index dtype": ("int32", "int64"), "outlier": None},
     {"indices": ("colliding", "all the same"), "large index count": (2049, 65537)},
+    {
+        "dtype": _NARROW[2:],
+        "rank": (2,),
+        "indices": ("all the same",),
+        "values": ("exact sums",),
+        "large index count": (600,),
+    },
+    {"rank": (1,), "outlier": None},
+    {"rank": (1,), "indices": None},
+    {"layout": ("strided", "expanded"), "view axis": (1,)},
+    # An axis of size 1 may have any stride.
+    {"rank": (3,), "axis": (0,), "count": (1,), "layout": None},
     {"key": None, "negative step": ("yes",)},
     {"key": None, "outlier": ("negative", "just past the end")},
     {"empty": None, "dtype": ("float16", "int32")},
@@ -67,7 +81,7 @@ def _shapes(key: str) -> Source:
 
 
 def _build(space: Space, pins: Pins, source: Source) -> Structure:
-    if any(isinstance(size, int) and size > _COSTLY for size in pins.values()):
+    if any(isinstance(size, int) and size >= _VECTOR for size in pins.values()):
         return build(space, {"rank": 1 + ("large other axis" in pins), **pins})
     return build(space, pins, source)
 
@@ -90,6 +104,8 @@ def _together(space: Space, theme: Theme, pins: Pins, source: Source) -> Iterato
         yield structure
         return
     (wanted, options), *rest = theme.items()
+    if wanted == "axis" and wanted not in structure.choices:
+        yield from _together(space, dict(rest), pins, source)
     for label in [label for label in structure.choices if topic(label) == wanted][:2]:
         for option in structure.options[label][1:] if options is None else options:
             if option in structure.options[label]:
@@ -97,8 +113,8 @@ def _together(space: Space, theme: Theme, pins: Pins, source: Source) -> Iterato
 
 
 def _misshapen(space: Space, source: Source) -> Iterator[Structure]:
-    """Each change to the first and last axis of each argument, on two shapes."""
-    for base in ({"rank": 2}, {"rank": 3, "axis": 1, "index rank": 3, "depth": 1}):
+    """Each change to the first and last axis of each argument, on a few shapes."""
+    for base in ({"rank": 2}, {"rank": 3, "axis": 1, "depth": 1}, {"rank": 1, "index rank": 3}):
         pins: Pins = {**base, "flaw": RESHAPED}
         options = build(space, pins, source).options
         for change, name, axis in product(

@@ -88,7 +88,7 @@ class _Run:
 
     def _try(self, step: Step, allowance: search.Allowance, triage: bool = True) -> None:
         structure = step.structure
-        if self.support.known_missing(structure) or self.triage.is_known_to_kill(structure):
+        if self.support.known_missing(structure) or self.triage.is_known_to_harm(step):
             return
         variant = self.subject.variants[structure.variant]
         if variant.cost.error and self._stalls(step):

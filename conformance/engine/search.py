@@ -27,6 +27,11 @@ ALL_BOUNDARIES = 300
 COSTLY_SHAPE = 20
 
 
+def price(step: Step, cost: Cost) -> float:
+    """Of a step whose shape has been seen before."""
+    return JUDGE + step.calls * (cost.call + step.structure.elements * ELEMENT)
+
+
 def _is_thorough(subject: Subject) -> bool:
     """Whether the check runs all its boundary cases: no other check runs its kernels, and calls are cheap."""
     first = subject.runner.modes[subject.mode][0].cost
@@ -67,7 +72,7 @@ class Allowance:
 
     def charge(self, step: Step, cost: Cost) -> None:
         structure = step.structure
-        self.spent += JUDGE + step.calls * (cost.call + structure.elements * ELEMENT)
+        self.spent += price(step, cost)
         if cost.shape and not self.is_compiled(structure):
             self._shapes.add(_shape_of(structure))
             self.spent += cost.shape

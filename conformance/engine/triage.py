@@ -7,11 +7,13 @@ from scattercheck.engine.bench import FATAL, Seen, Step
 from scattercheck.engine.confirm import confirm
 from scattercheck.engine.evidence import Evidence, from_witness, is_missing_check, symptom
 from scattercheck.engine.finding import describe, identify
+from scattercheck.engine.history import rounds_for, with_history
 from scattercheck.engine.shrink import Shrinker, Trigger, matches
 from scattercheck.engine.support import Support
 from scattercheck.oracles.judge import Failure
 from scattercheck.reports.baseline import Entry
 from scattercheck.reports.result import Finding
+from scattercheck.runners.runner import Style
 from scattercheck.strategies.draw import topic
 from scattercheck.strategies.structure import Structure, build, is_class
 
@@ -21,7 +23,6 @@ FILLS = 8
 SHRINK_MILLISECONDS = 4000
 # How often a cause is shrunk again, for failures that have its classes of input but smaller sizes.
 REPEATS = 2
-ROUNDS = 200
 
 
 @dataclass
@@ -30,6 +31,8 @@ class Cause:
     evidence: Evidence
     # Each way that was found to bring it about, with the symptom that it then has.
     triggers: list[tuple[str, Trigger]] = field(default_factory=list)
+    # Classes of input that were tried without its trigger.
+    cleared: set[str] = field(default_factory=set)
 
     @property
     def fault(self) -> str:
@@ -39,6 +42,10 @@ class Cause:
 def _is_dear(seen: Seen, failure: Failure) -> bool:
     """Whether a trial takes so long that failures of one kind and symptom are taken for one cause."""
     return failure.fault == "hang" or seen.trial.variant.cost.shape > 200
+
+
+def _way(trigger: Trigger) -> Trigger:
+    return {label: trigger[label] for label in ("form", "variant") if label in trigger}
 
 
 def _options(trigger: Trigger) -> dict[str, set[str]]:
@@ -73,33 +80,59 @@ class Triage:
         self.processes.restart()
         return absent
 
-    def is_known_to_kill(self, structure: Structure) -> bool:
-        """Such a case would cost a process, and could show nothing new."""
-        fatal = (cause for cause in self.causes.values() if cause.fault in FATAL)
-        return any(matches(trigger, structure, sizes=True) for cause in fatal for _, trigger in cause.triggers)
+    def is_known_to_harm(self, step: Step) -> bool:
+        """Whether a case is known to kill the process, or breaks a rule that goes unchecked and may corrupt it."""
+        structure, unchecked = step.structure, set()
+        for cause in self.causes.values():
+            for shown, trigger in cause.triggers:
+                if cause.fault in FATAL and matches(trigger, structure, sizes=True):
+                    return True
+                if is_missing_check(cause.evidence.failure) and matches(_way(trigger), structure, sizes=False):
+                    unchecked.add(shown)
+        if not unchecked or (trial := self.support.bench.trial(structure, step.batch())) is None:
+            return False
+        return symptom(Failure("accepts-invalid", symptom=trial.demands.expectation.detail)) in unchecked
 
     def consider(self, step: Step, seen: Seen, history: Sequence[Step]) -> None:
         for failure in seen.failures:
-            if not self._explained(step.structure, failure, seen):
-                self._investigate(Evidence((step,), seen, failure), history)
+            found: Evidence | None = Evidence((step,), seen, failure)
+            while found and (known := self._explanation(found)):
+                found = self._without(found, *known)
+            if found:
+                self._investigate(found, history)
+                if failure.fault == "accepts-invalid":
+                    self.processes.restart()
 
-    def _explained(self, structure: Structure, failure: Failure, seen: Seen) -> bool:
-        costly = failure.fault in (*FATAL, "rejects-valid") or seen.trial.variant.cost.shape > 20
-        shown = symptom(failure)
-        for cause in self.causes.values():
-            if cause.fault == failure.fault and "example" in structure.choices:
+    def _explanation(self, found: Evidence) -> tuple[Cause, Trigger] | None:
+        """A known cause that accounts for a failure. The trigger is empty if none is needed for that."""
+        structure, failure, shown = found.steps[-1].structure, found.failure, symptom(found.failure)
+        costly = failure.fault in (*FATAL, "rejects-valid") or found.seen.trial.variant.cost.shape > 20
+        for cause in (cause for cause in self.causes.values() if cause.fault == failure.fault):
+            if "example" in structure.choices:
                 # An example has no classes of input to tell causes apart by.
-                return True
+                return cause, {}
             for known, trigger in cause.triggers:
-                if cause.fault != failure.fault or not (known == shown or (failure.fault in FATAL and not known)):
+                if known != shown and (known or failure.fault not in FATAL):
                     continue
-                if _is_dear(seen, failure):
-                    return True
-                if known == shown and is_missing_check(failure):
-                    trigger = {label: trigger[label] for label in ("form", "variant") if label in trigger}
+                if _is_dear(found.seen, failure):
+                    return cause, {}
+                if known == shown and is_missing_check(failure) and matches(_way(trigger), structure, sizes=False):
+                    return cause, {}
                 if matches(trigger, structure, sizes=not costly and len(cause.triggers) <= REPEATS):
-                    return True
-        return False
+                    return cause, {} if costly else trigger
+        return None
+
+    def _without(self, found: Evidence, cause: Cause, trigger: Trigger) -> Evidence | None:
+        """A known fault may hide another in the same case. For each new class of input, try once without the trigger."""
+        step = found.steps[-1]
+        topics = {topic(label) for label in trigger} - {"form", "variant"}
+        choices = {label: value for label, value in step.structure.unusual.items() if topic(label) not in topics}
+        other = build(self.subject.space, choices)
+        classes = set(other.classes())
+        if other.unusual == step.structure.unusual or classes <= cause.cleared:
+            return None
+        cause.cleared |= classes
+        return self._attempt([step._replace(structure=other)], found.failure, any_symptom=True)
 
     def _attempt(
         self, steps: Sequence[Step], wanted: Failure, rounds: int = 1, fresh: bool = False, any_symptom: bool = False
@@ -119,15 +152,29 @@ class Triage:
         return None
 
     def _investigate(self, found: Evidence, history: Sequence[Step]) -> None:
-        stateful = [cause for cause in self.causes.values() if cause.evidence.stateful]
+        failure, stateful = found.failure, [cause for cause in self.causes.values() if cause.evidence.stateful]
+        is_known = any(cause.fault == failure.fault for cause in stateful)
+        if found.seen.trial.variant.style in (Style.THREADS, Style.TWICE):
+            # A race shows by chance, and more often in a large case, so there is nothing to shrink by.
+            if not is_known:
+                self._record(replace(found, rounds=rounds_for(found)))
+            return
         if not stateful and self._record(self._shrink(found, fresh=False), confirmed_only=True):
             return
-        alone = self._attempt(found.steps, found.failure, fresh=True)
-        if alone is not None and self._record(self._shrink(alone, fresh=True), confirmed_only=True):
+        self.processes.restart()
+        again = self.support.run(found.steps[-1])
+        for other in again.failures if again else ():
+            # An invalid call that overruns a buffer may crash one time and be accepted the next.
+            if again and (other.fault == failure.fault or (is_missing_check(other) and is_missing_check(failure))):
+                if self._record(self._shrink(Evidence(found.steps, again, other), fresh=True), confirmed_only=True):
+                    return
+        if is_known:
             return
-        if not any(cause.fault == found.failure.fault for cause in stateful):
-            self._record(self._with_history(found, history) or replace(found, rounds=ROUNDS))
-            self.processes.restart()
+        best = with_history(found, history, lambda steps, rounds: self._attempt(steps, failure, rounds, fresh=True))
+        for position in reversed(range(len(best.steps))) if best and len(best.steps) <= 3 else ():
+            best = best and self._shrink(best, fresh=True, at=position)
+        self._record(best if best and best.stateful else replace(best or found, rounds=rounds_for(found)))
+        self.processes.restart()
 
     def _trials(self, found: Evidence, fresh: bool) -> int:
         cost = found.seen.trial.variant.cost
@@ -181,31 +228,6 @@ class Triage:
                 if spread := self._attempt([Step(structure, steps[-1].seed, steps[-1].calls)], found.failure):
                     return replace(spread, spread=f"{label}: {value}")
         return None
-
-    def _with_history(self, found: Evidence, history: Sequence[Step]) -> Evidence | None:
-        """For a failure that a fresh process does not show: find the earlier calls, or the repeats, that it needs."""
-        last, cost = found.steps[-1], found.seen.trial.variant.cost
-        rounds = max(min(ROUNDS, int(100 / cost.call / last.calls)), 2)
-        recent = [step for step in history[-6:] if step.structure.elements < 2000]
-        for earlier, repeats in ((history, 1), ((), rounds), (recent, rounds), (history, 3)):
-            best = self._attempt([*earlier, last], found.failure, repeats, fresh=True)
-            if best is not None:
-                break
-        else:
-            return None
-        width, trials = len(best.steps) // 2, 40
-        while width and trials:
-            start = 0
-            while start < len(best.steps) - 1 and trials:
-                trials -= 1
-                steps = [*best.steps[:start], *best.steps[:-1][start + width :], last]
-                shorter = self._attempt(steps, found.failure, best.rounds, fresh=True)
-                best, start = (shorter, start) if shorter else (best, start + width)
-            width = min(width, len(best.steps)) // 2
-        if len(best.steps) <= 3:
-            for position in reversed(range(len(best.steps))):
-                best = self._shrink(best, fresh=True, at=position)
-        return best if best.stateful else replace(best, rounds=ROUNDS)
 
     def _pin(self, found: Evidence) -> Evidence:
         """Cut each batch to one call."""
