@@ -122,7 +122,8 @@ def test_differences_are_what_a_working_program_could_meet():
 
 def test_the_command_imports_nothing_heavy():
     script = (
-        "import sys; from scattercheck.cli import main; code = main(['port', 'torch.scatter_add', '--to', 'mindspore'])\n"
+        "import sys; from scattercheck.cli import main\n"
+        "code = main(['port', 'torch.scatter_add', '--to', 'mindspore'])\n"
         "print(code, sorted({'numpy', 'hypothesis', 'torch', 'scattercheck.engine'} & set(sys.modules)))"
     )
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout

@@ -118,7 +118,8 @@ def test_a_false_claim_is_contradicted(session, probe):
 
 
 def test_a_fault_that_needs_earlier_calls_is_no_counterexample(session):
-    worn = "torch.calls = getattr(torch, 'calls', 0) + 1\ntorch.masked_select(x, mask) if torch.calls < 9 else x.new_zeros(99)"
+    worn = "torch.calls = getattr(torch, 'calls', 0) + 1\n"
+    worn += "torch.masked_select(x, mask) if torch.calls < 9 else x.new_zeros(99)"
     claim = check(session, Agrees(Side("mindspore.ops.masked_select"), Side("torch.masked_select", call=worn)))
     assert claim.standing is Standing.HOLDS
     assert "fresh process" in claim.note
