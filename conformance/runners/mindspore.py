@@ -53,7 +53,7 @@ NO_KERNEL = "|".join(
         "sense must not be dynamic shape",
         # A vmap rule that cannot map this argument.
         "vmap currently not support",
-        "The source axis of",
+        "The (source axis|batch dimension) of",
     )
 )
 

@@ -75,6 +75,7 @@ def test_fill_diagonal_does_not_promise_to_take_an_integer_value() -> None:
         "ValueError: The shape of sense must not be dynamic shape.",
         "ValueError: vmap currently not support the side effect op: SelectExtView.",
         "ValueError: The source axis of `mask` in `P.MaskedSelect` must be None, but got 0.",
+        "ValueError: The batch dimension of 'indices' in 'IndexAdd' must be None, but got 0.",
     ],
 )
 def test_a_stated_limit_is_unsupported(message: str) -> None:
