@@ -80,6 +80,9 @@ class _Call:
         self.dtype = data[0].dtype
         self.x = arguments.get("x")
         self.when(any(array.dtype != self.dtype for array in data), C.MIXED_DTYPES)
+        scalar = arguments.get("value", arguments.get("fill"))
+        if isinstance(scalar, float | complex):
+            self.when(0 < abs(scalar) < float(ml_dtypes.finfo(self.dtype).tiny), C.DENORMAL_SCALAR)
 
     def when(self, holds, condition):
         if holds:

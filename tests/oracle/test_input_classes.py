@@ -152,13 +152,14 @@ def assert_reached(wanted, name, where):
 
 
 AXES = {"negative axis", "axis just past the end", "axis just below -rank", "lowest int64 axis"}
+SIZES = {f"axis {side} {threshold}" for threshold in THRESHOLDS for side in ("just below", "above")}
 WANTED = {
     "dtypes": ((ELEMENTS, ROWS, POINTS, MASKS, SEGMENTS), set(dtype_names.ALL)),
     "values": ((ELEMENTS, ROWS, POINTS, MASKS, SEGMENTS), VALUES),
     "indices": ((ELEMENTS, ROWS, SEGMENTS), INDICES),
     "axes": ((ELEMENTS, ROWS), AXES | {"axis in range once cut to 32 bits"}),
     "empty": ((ELEMENTS, ROWS, POINTS, SEGMENTS), {"empty x", "empty index", "rank-0 index"}),
-    "sizes": ((ELEMENTS, ROWS, MASKS), {f"axis {side} {n}" for n in THRESHOLDS for side in ("just below", "above")}),
+    "sizes": ((ELEMENTS, ROWS, MASKS), SIZES - {"axis just below 65536"}),
     "masks": ((MASKS,), {"all false", "one true", "all true", "mixed mask"}),
     "corners": ((ELEMENTS,), {"index smaller than updates", "index smaller than x"}),
     "broken rules": (
@@ -176,6 +177,10 @@ def test_the_boundary_cases_reach_each_class(topic, name):
 @pytest.mark.parametrize("topic", ["dtypes", "values", "axes", "empty", "corners", "broken rules"])
 def test_the_random_search_reaches_them_too(topic):
     assert_reached(WANTED[topic][1], ELEMENTS, "random")
+
+
+def test_the_random_search_has_the_costly_sizes_that_the_boundary_cases_leave_out():
+    assert_reached(SIZES, ELEMENTS, "random")
 
 
 def test_ranks_from_0_to_6_and_axes_of_size_1():
