@@ -99,7 +99,7 @@ class Reduction:
         radius = self._product_radius() if self.reducer in PRODUCTS else self._sum_radius()
         if self.terms.dtype.kind == "c":
             # Formulas for complex arithmetic disagree on infinities.
-            radius[self.total(~np.isfinite(np.abs(self.operands)) | ~np.isfinite(self.terms)) > 0] = ANY
+            radius[self.total(~np.isfinite(np.abs(self.operands)) | ~np.isfinite(np.abs(widen(self.terms)))) > 0] = ANY
         # Scaling a term has overflowed double precision itself.
         radius[self.total(np.isfinite(self.terms) & np.isinf(self.operands) & (self.terms != 0)) > 0] = ANY
         return radius

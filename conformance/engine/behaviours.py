@@ -9,7 +9,6 @@ from scattercheck.engine import grids, program
 from scattercheck.engine.bench import Bench, Seen, Step
 from scattercheck.engine.finding import docstring
 from scattercheck.engine.reproducer import observation
-from scattercheck.engine.triage import Triage
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.dtypes import BY_NAME, Array, precision
 from scattercheck.oracles.operations import expect
@@ -153,11 +152,9 @@ def _with_values(batch: Batch, probe: Probe) -> Batch:
     return replace(batch, arrays=arrays)
 
 
-def observe(bench: Bench, triage: Triage) -> Iterator[Behaviour]:
+def observe(bench: Bench) -> Iterator[Behaviour]:
     """One behaviour for each topic, from the first form that it applies to."""
     subject, done = bench.subject, set()
-    if any(cause.evidence.stateful for cause in triage.causes.values()):
-        bench.processes.restart()
     for probe in PROBES:
         for form in filter(probe.applies, subject.space.forms):
             topic = probe.topic(form.rules)

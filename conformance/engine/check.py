@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 
 from scattercheck.engine import behaviours, search
 from scattercheck.engine.bench import Bench, NotCompiled, Step
+from scattercheck.engine.causes import Cause
 from scattercheck.engine.hosts import STARTUP_SECONDS, HostFailed
 from scattercheck.engine.subject import Subject
 from scattercheck.engine.support import Support
-from scattercheck.engine.triage import Cause, Triage
+from scattercheck.engine.triage import Triage
 from scattercheck.oracles.rules import Condition
 from scattercheck.reports.baseline import Entry
 from scattercheck.reports.result import Behaviour, Check, Finding, Verdict
@@ -84,7 +85,9 @@ class _Run:
             if self.deaths["crash"] >= MOST_DEATHS or self.deaths["hang"] >= MOST_HANGS:
                 break
         if subject.mode == "eager" and self.valid:
-            self.behaviours = tuple(behaviours.observe(self.bench, self.triage))
+            if self.triage.causes.stateful():
+                self.bench.processes.restart()
+            self.behaviours = tuple(behaviours.observe(self.bench))
 
     def _try(self, step: Step, allowance: search.Allowance, triage: bool = True) -> None:
         structure = step.structure

@@ -7,9 +7,9 @@ from dataclasses import replace
 from scattercheck.contracts.contract import Contract
 from scattercheck.engine import grids, program
 from scattercheck.engine.bench import Processes, Seen
+from scattercheck.engine.causes import Cause
 from scattercheck.engine.hosts import HostFailed
 from scattercheck.engine.subject import Ready
-from scattercheck.engine.triage import Cause
 from scattercheck.engine.trial import judged, prepare
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.dtypes import BY_NAME

@@ -1,58 +1,26 @@
 """Turns failures into findings: one for each cause, shrunk, and confirmed in a fresh process."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from scattercheck.engine.bench import FATAL, Seen, Step
+from scattercheck.engine.causes import Cause, Causes, is_dear
 from scattercheck.engine.confirm import confirm
 from scattercheck.engine.evidence import Evidence, from_witness, is_missing_check, symptom
 from scattercheck.engine.finding import describe, identify
 from scattercheck.engine.history import rounds_for, with_history
-from scattercheck.engine.shrink import Shrinker, Trigger, matches
+from scattercheck.engine.shrink import Shrinker, Trigger
 from scattercheck.engine.support import Support
 from scattercheck.oracles.judge import Failure
 from scattercheck.reports.baseline import Entry
-from scattercheck.reports.result import Finding
 from scattercheck.runners.runner import Style
 from scattercheck.strategies.draw import topic
-from scattercheck.strategies.structure import Structure, build, is_class
+from scattercheck.strategies.structure import Structure, build
 
 # Enough fills that a fault which depends on the values shows in most structures that can have it.
 FILLS = 8
 # What one cause may spend on shrinking, by the runner's cost model.
 SHRINK_MILLISECONDS = 4000
-# How often a cause is shrunk again, for failures that have its classes of input but smaller sizes.
-REPEATS = 2
-
-
-@dataclass
-class Cause:
-    finding: Finding
-    evidence: Evidence
-    # Each way that was found to bring it about, with the symptom that it then has.
-    triggers: list[tuple[str, Trigger]] = field(default_factory=list)
-    # Classes of input that were tried without its trigger.
-    cleared: set[str] = field(default_factory=set)
-
-    @property
-    def fault(self) -> str:
-        return self.evidence.failure.fault
-
-
-def _is_dear(seen: Seen, failure: Failure) -> bool:
-    """Whether a trial takes so long that failures of one kind and symptom are taken for one cause."""
-    return failure.fault == "hang" or seen.trial.variant.cost.shape > 200
-
-
-def _way(trigger: Trigger) -> Trigger:
-    return {label: trigger[label] for label in ("form", "variant") if label in trigger}
-
-
-def _options(trigger: Trigger) -> dict[str, set[str]]:
-    classes = {
-        label: wanted for label, wanted in trigger.items() if not isinstance(wanted, int) or is_class(label, wanted)
-    }
-    return {topic(label): {"large"} if isinstance(wanted, int) else set(wanted) for label, wanted in classes.items()}
 
 
 class Triage:
@@ -61,7 +29,7 @@ class Triage:
         self.subject = support.subject
         self.processes = support.bench.processes
         self.entries = {entry.id: entry for entry in entries}
-        self.causes: dict[str, Cause] = {}
+        self.causes = Causes()
 
     def replay_baseline(self) -> list[str]:
         """Run the smallest input of each entry. Returns the ids of those that were run and did not show."""
@@ -82,13 +50,10 @@ class Triage:
 
     def is_known_to_harm(self, step: Step) -> bool:
         """Whether a case is known to kill the process, or breaks a rule that goes unchecked and may corrupt it."""
-        structure, unchecked = step.structure, set()
-        for cause in self.causes.values():
-            for shown, trigger in cause.triggers:
-                if cause.fault in FATAL and matches(trigger, structure, sizes=True):
-                    return True
-                if is_missing_check(cause.evidence.failure) and matches(_way(trigger), structure, sizes=False):
-                    unchecked.add(shown)
+        structure = step.structure
+        if self.causes.kills(structure):
+            return True
+        unchecked = self.causes.unchecked_rules(structure)
         if not unchecked or (trial := self.support.bench.trial(structure, step.batch())) is None:
             return False
         return symptom(Failure("accepts-invalid", symptom=trial.demands.expectation.detail)) in unchecked
@@ -96,34 +61,15 @@ class Triage:
     def consider(self, step: Step, seen: Seen, history: Sequence[Step]) -> None:
         for failure in seen.failures:
             found: Evidence | None = Evidence((step,), seen, failure)
-            while found and (known := self._explanation(found)):
+            while found and (known := self.causes.explanation(found)):
                 found = self._without(found, *known)
             if found:
                 self._investigate(found, history)
                 if failure.fault == "accepts-invalid":
                     self.processes.restart()
 
-    def _explanation(self, found: Evidence) -> tuple[Cause, Trigger] | None:
-        """A known cause that accounts for a failure. The trigger is empty if none is needed for that."""
-        structure, failure, shown = found.steps[-1].structure, found.failure, symptom(found.failure)
-        costly = failure.fault in (*FATAL, "rejects-valid") or found.seen.trial.variant.cost.shape > 20
-        for cause in (cause for cause in self.causes.values() if cause.fault == failure.fault):
-            if "example" in structure.choices:
-                # An example has no classes of input to tell causes apart by.
-                return cause, {}
-            for known, trigger in cause.triggers:
-                if known != shown and (known or failure.fault not in FATAL):
-                    continue
-                if _is_dear(found.seen, failure):
-                    return cause, {}
-                if known == shown and is_missing_check(failure) and matches(_way(trigger), structure, sizes=False):
-                    return cause, {}
-                if matches(trigger, structure, sizes=not costly and len(cause.triggers) <= REPEATS):
-                    return cause, {} if costly else trigger
-        return None
-
     def _without(self, found: Evidence, cause: Cause, trigger: Trigger) -> Evidence | None:
-        """A known fault may hide another in the same case. For each new class of input, try once without the trigger."""
+        """A known fault may hide another in the same case. Try each new class of input once without the trigger."""
         step = found.steps[-1]
         topics = {topic(label) for label in trigger} - {"form", "variant"}
         choices = {label: value for label, value in step.structure.unusual.items() if topic(label) not in topics}
@@ -152,7 +98,7 @@ class Triage:
         return None
 
     def _investigate(self, found: Evidence, history: Sequence[Step]) -> None:
-        failure, stateful = found.failure, [cause for cause in self.causes.values() if cause.evidence.stateful]
+        failure, stateful = found.failure, self.causes.stateful()
         is_known = any(cause.fault == failure.fault for cause in stateful)
         if found.seen.trial.variant.style in (Style.THREADS, Style.TWICE):
             # A race shows by chance, and more often in a large case, so there is nothing to shrink by.
@@ -163,11 +109,14 @@ class Triage:
             return
         self.processes.restart()
         again = self.support.run(found.steps[-1])
-        for other in again.failures if again else ():
-            # An invalid call that overruns a buffer may crash one time and be accepted the next.
-            if again and (other.fault == failure.fault or (is_missing_check(other) and is_missing_check(failure))):
-                if self._record(self._shrink(Evidence(found.steps, again, other), fresh=True), confirmed_only=True):
-                    return
+        # An invalid call that overruns a buffer may crash one time and be accepted the next.
+        alone = [
+            Evidence(found.steps, again, other)
+            for other in (again.failures if again else ())
+            if again and (other.fault == failure.fault or (is_missing_check(other) and is_missing_check(failure)))
+        ]
+        if alone and self._record(self._shrink(alone[0], fresh=True), confirmed_only=True):
+            return
         if is_known:
             return
         best = with_history(found, history, lambda steps, rounds: self._attempt(steps, failure, rounds, fresh=True))
@@ -209,7 +158,7 @@ class Triage:
 
         def with_trigger(evidence: Evidence) -> Evidence:
             shrinker.best = evidence.steps[-1].structure
-            others = 0 if _is_dear(found.seen, found.failure) else trials
+            others = 0 if is_dear(found) else trials
             return replace(evidence, trigger=shrinker.trigger(lambda s: with_structure(s) is not None, others))
 
         best = with_trigger(best)
@@ -218,7 +167,7 @@ class Triage:
 
     def _spread(self, found: Evidence, unswapped: Structure) -> Evidence | None:
         """A fault in a form or dtype that a baseline entry found sound is a new one, however alike they look."""
-        entry = self.entries.get(self._same_cause(found) or identify(self.subject, found))
+        entry = self.entries.get(self.causes.same_as(found) or identify(self.subject, found))
         if entry is None or entry.witness is None or not (steps := from_witness(self.subject.space, entry.witness)):
             return None
         for label in ("form", "variant", "dtype", "index dtype"):
@@ -243,19 +192,8 @@ class Triage:
                     break
         return found
 
-    def _same_cause(self, found: Evidence) -> str | None:
-        """A known cause that has the same classes of input, with options in common."""
-        mine = _options(found.trigger)
-        for identity, cause in self.causes.items():
-            for known, trigger in cause.triggers if cause.fault == found.failure.fault and not found.stateful else ():
-                theirs = _options(trigger)
-                common = mine.keys() == theirs.keys() and all(mine[name] & theirs[name] for name in mine)
-                if common and known == symptom(found.failure) and not found.spread:
-                    return identity
-        return None
-
     def _record(self, found: Evidence, known_id: str | None = None, confirmed_only: bool = False) -> bool:
-        identity = known_id or self._same_cause(found) or identify(self.subject, found)
+        identity = known_id or self.causes.same_as(found) or identify(self.subject, found)
         if identity not in self.causes:
             found = self._pin(found)
             confirmation = confirm(self.subject, found, self.processes.patience(found.seen.trial.variant))
