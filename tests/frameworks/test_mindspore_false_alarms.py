@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pytest
 
-from scattercheck.oracles.batch import Batch
+from scattercheck.oracles.batch import Batch, Name
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Stance
 from scattercheck.runners.mindspore import RUNNER
@@ -56,6 +56,12 @@ def test_only_the_function_form_of_tensor_scatter_mul_promises_to_skip_a_bad_ind
     arguments = {"x": floats([1]), "index": indices([[1]]), "updates": floats([2])}
     assert stance("ops.tensor_scatter_mul", **arguments) is Stance.VALID
     assert stance("Tensor.scatter_mul", **arguments) is Stance.INVALID
+
+
+def test_a_graph_may_refuse_a_negative_entry_of_an_index_tensor() -> None:
+    arguments = {"x": floats([1, 2]), "key": (Name("index0"),), "index0": indices([-1])}
+    assert stance("Tensor.__getitem__", "graph", **arguments) in OPEN
+    assert stance("Tensor.__getitem__", "grad", **arguments) is Stance.VALID
 
 
 def test_fill_diagonal_does_not_promise_to_take_an_integer_value() -> None:

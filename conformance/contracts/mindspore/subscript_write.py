@@ -2,15 +2,13 @@
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.mindspore.common import EITHER_INDEX, FROM_RANK_1, VECTOR
-from scattercheck.contracts.mindspore.subscript_read import GUIDE, SUBSCRIPT
+from scattercheck.contracts.mindspore.subscript_read import GUIDE, SUBSCRIPT, in_a_graph, without
 from scattercheck.oracles.rules import Condition, KeyPart, Operation, Reducer
 
 OPERATION = Operation.SUBSCRIPT_WRITE
 
 # The guide rules out None in a tuple that is assigned to.
-WRITE = SUBSCRIPT.but(key_parts=tuple(part for part in KeyPart if part is not KeyPart.NEW_AXIS)).valid(
-    Condition.SCALAR_UPDATES, Condition.BROADCAST_UPDATES
-)
+WRITE = without(SUBSCRIPT, KeyPart.NEW_AXIS).valid(Condition.SCALAR_UPDATES, Condition.BROADCAST_UPDATES)
 ASSIGN = WRITE.optional(Condition.PADDED_UPDATES)
 # True division of integers gives floats, which are then cast back.
 AUGMENTED = WRITE.but(buffered=True).not_stated(Condition.INTEGER_DIVISION)
@@ -25,7 +23,17 @@ PUT_IN_PLACE = PUT.but(key_parts=(KeyPart.TENSOR, KeyPart.MASK))
 
 CONTRACTS = [
     *(
-        Contract("mindspore.Tensor.__setitem__", OPERATION, call, rules, form, writes="x", returns=False, source=GUIDE)
+        Contract(
+            "mindspore.Tensor.__setitem__",
+            OPERATION,
+            call,
+            rules,
+            form,
+            writes="x",
+            returns=False,
+            source=GUIDE,
+            overrides=in_a_graph(rules),
+        )
         for form, call, rules in [
             ("tensor", "x[key] = updates", ASSIGN),
             ("scalar", "x[key] = value", ASSIGN),
