@@ -43,6 +43,7 @@ NO_KERNEL = "|".join(
         "not implemented",
         "NotImplementedError",
         "does not support this kernel data type",
+        "Unsupported data type",
         # What a Tensor method says on a device for which it has no dispatch.
         r"should not come here for \w+ method",
         "There is no branch to go function",

@@ -73,6 +73,7 @@ def test_fill_diagonal_does_not_promise_to_take_an_integer_value() -> None:
     "message",
     [
         "RuntimeError: The kernel ScatterAddExt unregistered.",
+        "TypeError: Select CPU operator[StridedSliceGrad] fail! Unsupported data type!",
         "ValueError: should not come here for fill_diagonal method.",
         "RuntimeError: There is no branch to go function tensor_put_!",
         "RuntimeError: Illegal primitive ScatterAdd's bprop not defined",
