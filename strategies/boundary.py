@@ -6,7 +6,7 @@ one shape stand together, the most telling shapes first, since a compiled mode p
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, product, zip_longest
+from itertools import product, zip_longest
 from random import Random
 from typing import TypeVar
 
@@ -22,6 +22,8 @@ Item = TypeVar("Item")
 
 # Topics that change what is in the tensors, and so need no new shape.
 _CONTENT = {"outlier", "indices", "mask", "values", "key"}
+_MAPPING = {"unmapped", "negative axis", "key", "batched", "single index", "empty", "rank-0 index", "rank-0 updates"}
+_MAPPING |= {f"broadcast {name}" for name in ("updates", "mask", "input", "index")}
 _NARROW = ("uint8", "int8", "bfloat16", "float16")
 # Above this, one size stands for all: each costs as much as dozens of small cases.
 _COSTLY = 5000
@@ -64,6 +66,7 @@ _THEMES: tuple[Theme, ...] = (
     *({f"broadcast {name}": ("yes",), "axes of size 1": (2, 3)} for name in ("updates", "mask", "input", "index")),
     *({f"broadcast {name}": ("yes",), "axes left out": (1, 2)} for name in ("updates", "mask", "input", "index")),
     {"unmapped": None, "broadcast mask": ("yes",)},
+    {"mapped axis": (1,)},
 )
 
 
@@ -158,7 +161,11 @@ def _for_form(space: Space, key: str) -> list[list[Pins]]:
     themed = (s for n, theme in enumerate(_THEMES) for s in _together(space, theme, {}, _shapes(f"{key}{n}")))
     rest = _in_turns([_spread(alone), _spread(themed), _misshapen(space, source)])
     groups: dict[str, dict[str, Pins]] = {}
-    for structure in chain(first, content, rest):
+    ordered = [*first, *content, *rest]
+    if space.mapped:
+        # A rule for mapping works on shapes and axes, and leaves the values to the kernel.
+        ordered.sort(key=lambda structure: not _topics(structure) <= _MAPPING)
+    for structure in ordered:
         # Different changes often come to the same shapes.
         choices = repr([item for item in structure.unusual.items() if not item[0].startswith("change")])
         groups.setdefault(structure.signature, {}).setdefault(choices, structure.unusual)

@@ -67,6 +67,7 @@ class Processes:
     def __init__(self, target: Ready, timeout: float) -> None:
         self.target = target
         self.timeout = timeout
+        self.runs = 0
         self._workers: dict[str, Worker] = {}
         self._first_size: dict[str, int] = {}
         # What each worker has run so far.
@@ -94,6 +95,7 @@ class Processes:
 
     def run(self, trial: Trial, step: Step | None = None) -> Seen:
         setup, (message, sent) = trial.variant.setup, trial.message()
+        self.runs += 1
         try:
             replies, size = self.worker(setup).ask(self.patience(trial.variant), *message)
         except Died as death:

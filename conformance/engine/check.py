@@ -22,6 +22,14 @@ from scattercheck.strategies.structure import build
 # After this many deaths a check stops: each costs a process, and the verdict is long clear.
 MOST_DEATHS = 60
 MOST_HANGS = 2
+# Conditions that depend on the values, so that only a running kernel can refuse them.
+FOUND_BY_KERNELS = (
+    Condition.BAD_INDEX,
+    Condition.NEGATIVE_INDEX,
+    Condition.UNSORTED,
+    Condition.CYCLED_UPDATES,
+    Condition.DIVISION_BY_ZERO,
+)
 
 
 @dataclass(frozen=True)
@@ -99,9 +107,10 @@ class _Run:
                 return
             step = step._replace(calls=1)
         history = self.bench.processes.history.get(variant.setup, [])
-        earlier = len(history)
+        earlier, runs = len(history), self.bench.processes.runs
         seen = self.support.run(step)
-        allowance.charge(step._replace(calls=seen.trial.calls if seen else 1), variant.cost)
+        if self.bench.processes.runs > runs:
+            allowance.charge(step._replace(calls=seen.trial.calls if seen else 1), variant.cost)
         if seen is None:
             return
         self.cases += seen.trial.calls if seen.death is None else 1
@@ -115,10 +124,7 @@ class _Run:
 
     def _stalls(self, step: Step) -> bool:
         trial = self.bench.trial(step.structure, step.batch())
-        return trial is not None and trial.demands.expectation.condition in (
-            Condition.BAD_INDEX,
-            Condition.NEGATIVE_INDEX,
-        )
+        return trial is not None and trial.demands.expectation.condition in FOUND_BY_KERNELS
 
     def verdict(self, findings: Sequence[Finding]) -> tuple[Verdict, str]:
         verdicts = {finding.verdict for finding in findings}

@@ -92,7 +92,7 @@ class Shrinker:
                 rest = {name: value for name, value in self.best.unusual.items() if name != label}
                 roomy = {"rank": 2} | rest | _ROOMY
                 plainer = [way | pins for way in _plainer(label) for pins in (rest, roomy)[label != "flaw" :]]
-                any(self._adopt(pins) for pins in (rest, roomy, *plainer))
+                any(self._adopt(pins) for pins in (rest, rest | _ROOMY, roomy, *plainer))
 
     def _lower(self, label: str) -> None:
         if label in self.best.unusual and label not in _NEVER_SWAPPED:

@@ -40,6 +40,10 @@ class Support:
     def run(self, step: Step) -> Seen | None:
         """None if the cases cannot be judged here."""
         structure = step.structure
+        if self.subject.variants[structure.variant].cost.error and _kernel(structure) not in self._missing:
+            # Asking the eager mode is far quicker than running into the error.
+            self._missing[_kernel(structure)] = reason = self._why_missing(structure)
+            self.reason = self.reason or reason or ""
         if self.known_missing(structure) or (seen := self.bench.run(step)) is None:
             return None
         if seen.error is None or seen.returned:

@@ -21,6 +21,8 @@ from scattercheck.strategies.structure import Structure, build
 FILLS = 8
 # What one cause may spend on shrinking, by the runner's cost model.
 SHRINK_MILLISECONDS = 4000
+# Where calls affect each other, each failure needs a process to tell it from that fault. So many get one in vain.
+MOST_RECHECKS = 20
 
 
 class Triage:
@@ -30,6 +32,7 @@ class Triage:
         self.processes = support.bench.processes
         self.entries = {entry.id: entry for entry in entries}
         self.causes = Causes()
+        self._blamed_on_state = 0
 
     def replay_baseline(self) -> list[str]:
         """Run the smallest input of each entry. Returns the ids of those that were run and did not show."""
@@ -99,13 +102,16 @@ class Triage:
 
     def _investigate(self, found: Evidence, history: Sequence[Step]) -> None:
         failure, stateful = found.failure, self.causes.stateful()
-        is_known = any(cause.fault == failure.fault for cause in stateful)
+        # State that is known to leak from call to call may go wrong in any way.
+        is_known = any(cause.fault == failure.fault or cause.finding.reproduced for cause in stateful)
         if found.seen.trial.variant.style in (Style.THREADS, Style.TWICE):
             # A race shows by chance, and more often in a large case, so there is nothing to shrink by.
             if not is_known:
                 self._record(replace(found, rounds=rounds_for(found)))
             return
         if not stateful and self._record(self._shrink(found, fresh=False), confirmed_only=True):
+            return
+        if self._blamed_on_state >= MOST_RECHECKS:
             return
         self.processes.restart()
         again = self.support.run(found.steps[-1])
@@ -118,6 +124,7 @@ class Triage:
         if alone and self._record(self._shrink(alone[0], fresh=True), confirmed_only=True):
             return
         if is_known:
+            self._blamed_on_state += 1
             return
         best = with_history(found, history, lambda steps, rounds: self._attempt(steps, failure, rounds, fresh=True))
         for position in reversed(range(len(best.steps))) if best and len(best.steps) <= 3 else ():
@@ -149,7 +156,7 @@ class Triage:
                 results[repr(structure.unusual)] = result
             return result is not None
 
-        trials = self._trials(found, fresh) // (1 if len(found.steps) == found.rounds == 1 else 4)
+        trials = self._trials(found, fresh) // (1 if len(found.steps) == found.rounds == 1 else 3)
         shrinker = Shrinker(self.subject.space, found.steps[position].structure, fails, trials)
         unswapped = shrinker.simplify(swap=False)
         best = results.get(repr(shrinker.simplify().unusual), found)
