@@ -37,6 +37,11 @@ _ROUNDING: tuple[Theme, ...] = (
     {"dtype": ("float64",), "values": ("fine", "fractions")},
     {"indices": ("all the same",), "values": ("fractions",)},
 )
+_BROADCASTS: tuple[Theme, ...] = tuple(
+    {f"broadcast {name}": ("yes",), label: options}
+    for label, options in (("axes left out", (1, 2)), ("axes of size 1", (2, 3)))
+    for name in ("updates", "mask", "input", "index")
+)
 _THEMES: tuple[Theme, ...] = (
     # What a narrow type cannot index, or count.
     {"index dtype": ("uint8", "int8"), "large indexed axis": (257,)},
@@ -63,8 +68,7 @@ _THEMES: tuple[Theme, ...] = (
     {"key": None, "negative step": ("yes",)},
     {"key": None, "outlier": ("negative", "just past the end")},
     {"empty": None, "dtype": ("float16", "int32")},
-    *({f"broadcast {name}": ("yes",), "axes of size 1": (2, 3)} for name in ("updates", "mask", "input", "index")),
-    *({f"broadcast {name}": ("yes",), "axes left out": (1, 2)} for name in ("updates", "mask", "input", "index")),
+    *_BROADCASTS,
     {"unmapped": None, "broadcast mask": ("yes",)},
     {"mapped axis": (1,)},
 )
@@ -154,6 +158,7 @@ def _for_form(space: Space, key: str) -> list[list[Pins]]:
         build(space, start, source),
         # Complex numbers have a convention of their own for derivatives.
         *([build(space, {**start, "dtype": "complex64"}, source)] if space.smooth else []),
+        *(s for theme in _BROADCASTS * space.mapped for s in _together(space, theme, {**start, "examples": 2}, source)),
         *_together(space, _PARALLEL, start, source),
         *(s for s in alone if "rank-0 input" in _topics(s)),
         *(s for theme in _ROUNDING for s in _together(space, theme, start, source)),
