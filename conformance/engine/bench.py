@@ -171,7 +171,9 @@ class Bench:
                 if index_dtype not in (None, *seen.trial.contract.rules.index_dtypes) or condition in _ABOUT_VALUES:
                     return False
                 return not eager.returned and not self.lacks_kernel(eager.error)
-            if failure.fault == "rejects-valid" and eager.error is not None:
+            # Nothing is asked of a call that the eager mode refuses, unless only this mode has a kernel.
+            refused = failure.fault == "rejects-valid" or not self.lacks_kernel(eager.error)
+            if eager.error is not None and refused and failure.fault not in FATAL:
                 return False
             if failure.fault in ("mutates-input", *FATAL):
                 return failure.fault not in eager_faults
