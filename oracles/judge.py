@@ -112,6 +112,8 @@ class Demands:
     differentiated: Sequence[str] = ()
     # The second output is the first one computed again, and must have the same bits.
     repeats: bool = False
+    # The written argument need not show the write.
+    functional: bool = False
 
     @cached_property
     def result(self) -> Goal | None:
@@ -145,7 +147,7 @@ def _judge_call(demands: Demands, outcome: Outcome) -> Failure | None:
         relative = expectation.stance is not Stance.INVALID
         return Failure("accepts-invalid", outcome.first, expectation.detail, None, 0, returned, None, relative)
     failure = _compare(goal, outcome, outcome.outputs[0], 0)
-    if failure is None and demands.writes is not None:
+    if failure is None and demands.writes is not None and not demands.functional:
         after = outcome.arguments[list(demands.arguments).index(demands.writes)]
         failure = _compare(goal, outcome, after, demands.writes)
     if failure is None and demands.repeats:

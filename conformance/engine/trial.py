@@ -133,7 +133,17 @@ def prepare(
         tangents = [_signed(batch, arrays[n].shape[1:], arrays[n].dtype, 2 * i) for i, n in enumerate(differentiated)]
         inputs += [Input(f"{name}_tangent", tangent) for name, tangent in zip(differentiated, tangents, strict=True)]
     writes = None if program.works_on_copy(variant) else contract.writes
-    demands = Demands(expectation, arrays, writes, examples, weights, tangents, differentiated, style is Style.TWICE)
+    demands = Demands(
+        expectation,
+        arrays,
+        writes,
+        examples,
+        weights,
+        tangents,
+        differentiated,
+        repeats=style is Style.TWICE,
+        functional=variant.functional and contract.holder is Holder.TENSOR,
+    )
     return Trial(target, contract, variant, structure, batch, inputs, demands)
 
 

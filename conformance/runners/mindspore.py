@@ -52,6 +52,8 @@ NO_KERNEL = "|".join(
         "does not support view input",
         # mindspore.jvp differentiates twice, which needs a result whose shape does not depend on the data.
         "sense must not be dynamic shape",
+        # PyNative does not promise to take calls from several threads.
+        "runtime_info. is null",
         # A vmap rule that cannot map this argument.
         "vmap currently not support",
         "The (source axis|batch dimension) of",
@@ -96,6 +98,8 @@ RUNNER = Runner(
                 program=GRAPH,
                 setup=BLOCKING,
                 cost=Cost(1, 12, error=KERNEL_ERROR),
+                # By default `x[key] = value` rebinds the name in a graph.
+                functional=True,
                 needs_file=True,
                 fragile=True,
             ),

@@ -74,6 +74,8 @@ class Variant:
     holders: tuple[Holder, ...] = (Holder.TENSOR, Holder.VARIABLE, Holder.VARIABLE_OR_REF)
     # The program works on a copy of each argument, so it makes x a variable itself, and x does not change.
     isolated: bool = False
+    # The compiler may turn a write to a tensor into a new value. Then only the result is judged, not the caller's x.
+    functional: bool = False
     # The framework reads the program's source file.
     needs_file: bool = False
     # An error leaves the compiled program broken.
