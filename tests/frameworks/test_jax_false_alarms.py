@@ -45,3 +45,12 @@ def test_a_clamped_read_has_no_promised_gradient():
     arguments = {"x": np.ones(2), "index0": np.array([5]), "key": (Name("index0"),)}
     assert stance("jax.Array.__getitem__", **arguments) is Stance.VALID
     assert stance("jax.Array.__getitem__", "grad", **arguments) is Stance.UNDEFINED
+
+
+def test_values_that_are_wider_than_the_index_may_be_refused():
+    arguments = {"x": np.ones((1, 2)), "index": np.zeros((1, 1), np.int64), "updates": np.ones((1, 2)), "axis": 0}
+    assert stance("jax.numpy.put_along_axis", **arguments) is Stance.OPTIONAL
+
+
+def test_segment_data_may_be_broadcast_to_the_ids():
+    assert stance("jax.ops.segment_sum", x=np.ones(1), index=np.array([0, 1]), count=2) is Stance.NOT_STATED

@@ -4,8 +4,11 @@ from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.jax.gather_elements import ALONG
 from scattercheck.oracles.rules import Condition, Index, Operation
 
-# NumPy asks only that the index broadcast against the array, and the values against the index.
-PUT_ALONG = ALONG.valid(Condition.BROADCAST_UPDATES).not_stated(Condition.BROADCAST_INPUT)
+# The index broadcasts against the array. But the values must broadcast to the index as given, which is narrower than
+# the selection, so such a call may be refused.
+PUT_ALONG = (
+    ALONG.valid(Condition.BROADCAST_UPDATES).optional(Condition.BROADCAST_INDEX).not_stated(Condition.BROADCAST_INPUT)
+)
 
 CONTRACTS = [
     Contract(

@@ -3,7 +3,10 @@
 from scattercheck.contracts.contract import Contract
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules, Vacant
 
-SEGMENT = Rules(include_self=False, negative=Index.DROPS, out_of_range=Index.DROPS, index_rank=range(1, 2))
+# No shape is required of the ids, and data of one slice is broadcast to them.
+SEGMENT = Rules(include_self=False, negative=Index.DROPS, out_of_range=Index.DROPS, index_rank=range(1, 2)).not_stated(
+    Condition.BAD_SHAPE
+)
 # The documentation does not give the minimum or the maximum of an empty segment.
 FUNCTIONS = {
     "sum": SEGMENT.but(reducer=Reducer.ADD, vacant=Vacant.ZERO),
@@ -19,7 +22,7 @@ CONTRACTS = [
         f"jax.ops.segment_{name}(x, index{options})",
         form_rules,
         form=form,
-        says="There is one slice of the data for each id. Ids outside 0..num_segments-1 are dropped by default.",
+        says="Ids outside 0..num_segments-1 are dropped by default.",
     )
     for name, rules in FUNCTIONS.items()
     for form, options, form_rules in (
