@@ -33,11 +33,11 @@ def test_findings_reproduce_keep_their_ids_and_pass_once_known(plain_shell, targ
             assert (script.returncode, "actual" in script.stdout) == (1, True), finding["script"]
 
     ids = [{finding["id"] for finding in findings}]
+    call("baseline update 0 --baseline known.json")
+    assert "No new violations" in plain_shell(f"{run} --baseline known.json")
+    assert {finding["id"] for finding in violations(plain_shell.result()) if finding["known"]} == ids[0]
+
     for seed in ("1", "2"):
         plain_shell(f"{run} --seed {seed} --out {seed}", 1)
         ids.append({finding["id"] for finding in violations(plain_shell.result(seed))})
     assert len(set.intersection(*ids)) >= 0.9 * len(set.union(*ids)), ids
-
-    call("baseline update 0 --baseline known.json")
-    assert "No new violations" in plain_shell(f"{run} --baseline known.json")
-    assert {finding["id"] for finding in violations(plain_shell.result()) if finding["known"]} == ids[0]
