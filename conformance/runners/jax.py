@@ -52,15 +52,15 @@ RUNNER = Runner(
         numpy='np.asarray({}).astype("float32")',
     ),
     modes={
-        "eager": (Variant(name="eager", cost=Cost(0.3, 25)),),
+        "eager": (Variant(name="eager", cost=Cost(0.3, 50)),),
         "compiled": (Variant(name="jit", program=JIT % "run", cost=Cost(0.15, 40)),),
-        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(2, 120)),),
+        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(2, 200)),),
         "compiled-grad": (
             Variant(name="jit", style=Style.GRAD, program=JIT % "compiled" + GRAD % "compiled", cost=Cost(1, 120)),
         ),
-        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, cost=Cost(2, 100)),),
-        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, cost=Cost(2, 80)),),
-        "sequence": (Variant(name="default dispatch", cost=Cost(0.3, 80)),),
+        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, cost=Cost(2, 150)),),
+        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, cost=Cost(2, 120)),),
+        "sequence": (Variant(name="default dispatch", cost=Cost(0.3, 50)),),
     },
     # Besides missing rules: a result whose shape depends on traced values, which JAX documents that it cannot make.
     no_kernel="^(NotImplemented|ConcretizationType|NonConcreteBooleanIndex|TracerBoolConversion)Error",
