@@ -52,7 +52,7 @@ RUNNER = Runner(
         numpy='np.asarray({}).astype("float32")',
     ),
     modes={
-        "eager": (Variant(name="eager", cost=Cost(0.3, 50)),),
+        "eager": (Variant(name="eager", cost=Cost(0.3, 25)),),
         "compiled": (Variant(name="jit", program=JIT % "run", cost=Cost(0.15, 40)),),
         "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(2, 200)),),
         "compiled-grad": (
