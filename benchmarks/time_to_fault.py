@@ -21,7 +21,7 @@ from scattercheck.engine.session import Session
 from scattercheck.engine.subject import Subject
 from scattercheck.engine.support import Support
 from scattercheck.oracles.judge import Outcome, Tensor, judge
-from scattercheck.settings import Settings
+from scattercheck.settings import PROFILES, Settings
 from scattercheck.strategies.search import structures
 from scattercheck.strategies.structure import Structure
 from scattercheck.worker.calls import Worker
@@ -37,7 +37,7 @@ class Caught(BaseException):
 def ours(subject: Subject) -> float:
     started = time.perf_counter()
     support = Support(Bench(subject, 30))
-    for step in search.steps(subject, search.Allowance(0, 0, time.monotonic() + LIMIT), 0, False):
+    for step in search.steps(subject, search.Allowance(0, 0, time.monotonic() + LIMIT), 0, PROFILES["quick"]):
         if (seen := support.run(step)) and seen.failures:
             break
     elapsed = time.perf_counter() - started

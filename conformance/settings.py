@@ -15,15 +15,23 @@ class Profile:
     # Any other check gets so many milliseconds, and the price of so many new shapes.
     other_modes: float
     shapes: float
+    # In eager mode, an API's further forms and its aliases each run one in so many of the boundary cases.
+    stride: int = 1
     # Seconds to search if no budget is given.
     budget: float | None = None
+    # The boundary cases too depend on the seed.
+    fresh: bool = False
 
 
 _THREE = ("torch", "tensorflow", "mindspore")
 PROFILES = {
-    "quick": Profile(modes=("eager", "session", "grad"), frameworks=_THREE, random=40, other_modes=80, shapes=12),
-    "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=300, other_modes=200, shapes=14),
-    "deep": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=300, other_modes=200, shapes=14, budget=3600),
+    "quick": Profile(
+        modes=("eager", "session", "grad"), frameworks=_THREE, random=20, other_modes=60, shapes=12, stride=5
+    ),
+    "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=150, other_modes=200, shapes=14),
+    "deep": Profile(
+        modes=MODES, frameworks=(*_THREE, "jax"), random=300, other_modes=200, shapes=14, budget=3600, fresh=True
+    ),
 }
 
 

@@ -71,11 +71,16 @@ class Jacobian:
         open_ = (sum_by(into, self.free, size) > 0) | ~(total <= form.largest)
         return Admissible.of(np.arange(size), sum_by(into, parts, size), np.where(open_, ANY, radius))
 
+    def _residue(self, values: Array) -> Array:
+        """A slope of zero may be computed as a difference, which rounds."""
+        return np.asarray(np.abs(widen(values)) * (self.slope == 0) * growth(self.roundings, self.combination.dtype))
+
     def pull_back(self, weights: Array) -> Admissible:
         """The gradient of sum(weights * result) over the pool, conjugated as PyTorch and TensorFlow do."""
         with np.errstate(all="ignore"):
             parts = widen(weights)[self.cell] * np.conj(self.slope) * np.where(self.tied, 0.5, 1)
-            return self._accumulate(self.source, self.combination.pool.size, parts, np.abs(parts) * self.tied)
+            spread = np.abs(parts) * self.tied + self._residue(weights[self.cell])
+            return self._accumulate(self.source, self.combination.pool.size, parts, spread)
 
     def push_forward(self, tangents: Array) -> Admissible:
         """The tangent of the result, given one for each position of the pool."""
@@ -83,7 +88,7 @@ class Jacobian:
         with np.errstate(all="ignore"):
             parts = widen(tangents)[self.source] * self.slope
             # Tied entries give a weighted mean of their tangents: it lies in the box that holds them all.
-            cell, spread = self.cell[self.tied], np.zeros(parts.size)
+            cell, spread = self.cell[self.tied], self._residue(tangents[self.source])
             sharers = np.bincount(cell, minlength=size)[cell]
             middle = np.zeros(cell.size, parts.dtype)
             for unit, component in ((1, parts.real), (1j, parts.imag))[: 1 + (parts.dtype.kind == "c")]:

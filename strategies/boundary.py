@@ -25,8 +25,8 @@ _CONTENT = {"outlier", "indices", "mask", "values", "key"}
 _MAPPING = {"unmapped", "negative axis", "key", "batched", "single index", "empty", "rank-0 index", "rank-0 updates"}
 _MAPPING |= {f"broadcast {name}" for name in ("updates", "mask", "input", "index")}
 _NARROW = ("uint8", "int8", "bfloat16", "float16")
-# Above this, one size stands for all: each costs as much as dozens of small cases.
-_COSTLY = 5000
+# Of the large sizes, those just past a threshold. The random search has the others.
+_SIZES = (8, 17, 33, 129, 256, 257, 2049, 65537)
 # From this size on a case has the fewest axes, unless it asks for more. Kernels often have a path for vectors.
 _VECTOR = 600
 
@@ -44,7 +44,7 @@ _BROADCASTS: tuple[Theme, ...] = tuple(
 )
 _THEMES: tuple[Theme, ...] = (
     # What a narrow type cannot index, or count.
-    {"index dtype": ("uint8", "int8"), "large indexed axis": (257,)},
+    {"rank": (1,), "index dtype": ("uint8", "int8"), "large indexed axis": (257,)},
     {"index dtype": ("int16", "uint16"), "large indexed axis": (65537,)},
     {"dtype": _NARROW, "indices": ("all the same",), "values": ("exact sums",), "large index count": (600, 256, 4200)},
     {"dtype": ("int32", "int64", "float64", "float16", "uint8"), "values": ("extremes", "fine", "tied")},
@@ -99,7 +99,7 @@ def _alone(space: Space, pins: Pins, known: frozenset[str], source: Source) -> I
     seen = known | set(parent.choices)
     for label in [label for label, value in parent.choices.items() if label not in known and is_class(label, value)]:
         for option in parent.options[label][1:]:
-            if option != RESHAPED and (isinstance(option, str) or option < _COSTLY or option == 65537):
+            if option != RESHAPED and (isinstance(option, str) or option in _SIZES):
                 chosen = {**pins, label: option}
                 yield _build(space, chosen, source)
                 yield from _alone(space, chosen, seen, source)
@@ -159,7 +159,7 @@ def _for_form(space: Space, key: str) -> list[list[Pins]]:
         # Complex numbers have a convention of their own for derivatives.
         *([build(space, {**start, "dtype": "complex64"}, source)] if space.smooth else []),
         *(s for theme in _BROADCASTS * space.mapped for s in _together(space, theme, {**start, "examples": 2}, source)),
-        *_together(space, _PARALLEL, start, source),
+        *(() if space.smooth or space.mapped else _together(space, _PARALLEL, start, source)),
         *(s for s in alone if "rank-0 input" in _topics(s)),
         *(s for theme in _ROUNDING for s in _together(space, theme, start, source)),
     ]
@@ -180,10 +180,11 @@ def _for_form(space: Space, key: str) -> list[list[Pins]]:
 _plans: dict[object, list[list[Pins]]] = {}
 
 
-def boundary_structures(space: Space, key: str = "") -> Iterator[Structure]:
+def boundary_structures(space: Space, key: str = "", stride: int = 1, alias: int = 0) -> Iterator[Structure]:
     """The boundary cases of every form and variant.
 
     The first form has every second turn. Each other one starts at another place, so that a short budget sees more.
+    With a `stride`, the other forms share the shapes out between them, and so does each `alias` after the first.
     """
     ways = [(form, variant) for form in space.forms for variant in form.variants]
     plans = []
@@ -194,7 +195,8 @@ def boundary_structures(space: Space, key: str = "") -> Iterator[Structure]:
         groups = _plans[alike]
         # The first two shapes are the plain case and what most often goes wrong with it.
         cut = 2 + (len(groups) - 2) * number // len(ways)
-        turned = groups[:2] + groups[cut:] + groups[2:cut]
+        rest = groups[cut:] + groups[2:cut]
+        turned = groups[:2] + rest if stride == 1 or not number + alias else groups[:1] + rest[alias % stride :: stride]
         plans.append([(form.name, variant, group) for group in turned])
     for name, variant, group in _in_turns([plans[0], _in_turns(plans[1:])]):
         yield from (build(space, {**pins, "form": name, "variant": variant}) for pins in group)

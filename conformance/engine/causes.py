@@ -28,9 +28,15 @@ class Cause:
         return self.evidence.failure.fault
 
 
+def is_slow(found: Evidence) -> bool:
+    """Whether each failing trial keeps us waiting for seconds."""
+    stalls = bool(found.seen.trial.variant.cost.error) and found.failure.symptom.startswith("RuntimeError")
+    return stalls or found.failure.fault == "hang"
+
+
 def is_dear(found: Evidence) -> bool:
     """Whether a trial takes so long that failures of one kind and symptom are taken for one cause."""
-    return found.failure.fault == "hang" or found.seen.trial.variant.cost.shape > 200
+    return is_slow(found) or found.seen.trial.variant.cost.shape > 200
 
 
 def _same_way(trigger: Trigger, structure: Structure) -> bool:

@@ -88,7 +88,7 @@ class _Run:
         if settings.replay_only:
             # One plain call tells a fault that is gone from an API that is.
             return self._try(Step(build(subject.space, {}), 0, 1), allowance, triage=False)
-        for step in search.steps(subject, allowance, settings.seed, settings.profile == "deep"):
+        for step in search.steps(subject, allowance, settings.seed, PROFILES[settings.profile]):
             self._try(step, allowance)
             if self.deaths["crash"] >= MOST_DEATHS or self.deaths["hang"] >= MOST_HANGS:
                 break

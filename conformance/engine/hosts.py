@@ -23,6 +23,8 @@ HEAP_CHECKS = {
     "LD_PRELOAD": "libc_malloc_debug.so.0",
     "GLIBC_TUNABLES": "glibc.malloc.check=3:glibc.malloc.perturb=165:glibc.malloc.tcache_count=0",
 }
+# glibc would hand each large block back to the kernel, and the next case would pay for its pages again.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 STARTUP_SECONDS = 300
 
 
@@ -57,6 +59,7 @@ class Host:
         scratch = folder / name.rstrip("h")
         scratch.mkdir(exist_ok=True)
         environment = {
+            **KEEP_MEMORY,
             **runner.environment,
             **runner.devices[target.device].environment,
             **os.environ,

@@ -1,5 +1,6 @@
 """Processes that run checks side by side."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -24,6 +25,9 @@ def _serve(connection: Connection, parent: int, work: Callable[[Task], Answer]) 
     # Ctrl-C reaches the whole process group. The parent decides what happens then.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # What the parent loaded is never garbage, and walking it would copy its pages.
+    gc.freeze()
+    gc.set_threshold(20_000)
     threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
     while True:
         connection.send(work(connection.recv()))

@@ -42,12 +42,13 @@ def allowances(subject: Subject, profile: Profile) -> tuple[float, float]:
     """What a check may spend on boundary cases and on random ones, in the milliseconds of the cost model."""
     forms = max(len(subject.contracts), 1)
     if _is_thorough(subject):
-        return ALL_BOUNDARIES * forms, profile.random * sqrt(forms)
+        return ALL_BOUNDARIES * forms / (profile.stride if subject.alias else 1), profile.random * sqrt(forms)
     shape = min(variant.cost.shape for variant in subject.variants.values())
     # Other modes run kernels that the eager check has already searched, unless there is no such check.
     alone = all(subject.eager(contract) is None for contract in subject.contracts.values())
     # Where a shape costs half a second, even the boundary cases are beyond any profile.
     total = (profile.other_modes + profile.shapes * min(shape, 50 + shape / 4)) * (3 if alone else 1) * forms**0.35
+    total /= 3 if subject.alias else 1
     return total * (1 - RANDOM_SHARE), total * RANDOM_SHARE * (shape < 100)
 
 
@@ -85,17 +86,19 @@ def _shape_of(structure: Structure) -> str:
 def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:
     """As many fills as cost about `milliseconds`, or a twentieth of what the shape has cost."""
     # Values that go wrong only in some pairs need several fills.
-    least = 4 if structure.palette != "distinct" and cost.call < 1 else 1
+    least = 3 if structure.palette != "distinct" and cost.call < 1 else 1
     wanted = min(max(max(milliseconds, cost.shape / 20) / cost.call, least), 64)
     return max(int(min(wanted, BATCH_ELEMENTS / (structure.elements + 1))), 1)
 
 
-def steps(subject: Subject, allowance: Allowance, seed: int, fresh_boundaries: bool) -> Iterator[Step]:
+def steps(subject: Subject, allowance: Allowance, seed: int, profile: Profile) -> Iterator[Step]:
     """Boundary cases, published examples, then random cases. Aliases of an API meet the same ones."""
     space = subject.space
     key = f"{seed} {subject.mode} {space.forms[0].operation}"
-    limit = float("inf") if _is_thorough(subject) else allowance.boundary
-    for number, structure in enumerate(boundary_structures(space, key if fresh_boundaries else "")):
+    limit, stride = (float("inf"), profile.stride) if _is_thorough(subject) else (allowance.boundary, 1)
+    fresh = profile.fresh
+    boundaries = boundary_structures(space, key if fresh else "", 1 if allowance.deadline else stride, subject.alias)
+    for number, structure in enumerate(boundaries):
         cost = subject.variants[structure.variant].cost
         free = cost.shape > COSTLY_SHAPE and allowance.is_compiled(structure)
         # However late it is, a check makes its first few calls.
@@ -106,7 +109,7 @@ def steps(subject: Subject, allowance: Allowance, seed: int, fresh_boundaries: b
         ):
             break
         allowance.spent += DRAW
-        yield from _in_mode(subject, Step(structure, seed * fresh_boundaries, _calls(structure, cost, 0.15)))
+        yield from _in_mode(subject, Step(structure, seed * fresh, _calls(structure, cost, 0.15)))
     # These cannot be shrunk, so a fault is better met in a boundary case.
     for structure in published_structures(space):
         if subject.variants[structure.variant].cost.shape < 100:

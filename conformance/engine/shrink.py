@@ -25,18 +25,15 @@ class _Spent(Exception):
     pass
 
 
-def _plainer(label: str) -> list[dict[str, Value]]:
-    """A class of input may only have been a roundabout way to one of these."""
-    if topic(label) in ("indices", "values", "outlier", "empty"):
-        return []
+def _plainer(label: str, value: Value) -> list[dict[str, Value]]:
+    """Some classes of input bring others about, and may only have been a roundabout way to one of these."""
     if label == "mask":
         return [{"empty": "other axis"}]
+    if label not in ("flaw", "example", Condition.SCALAR_INPUT.value) and "expanded" not in str(value):
+        return []
     ways: list[dict[str, Value]] = [{"indices": "colliding"}, {"values": "tied"}]
-    if topic(label) in ("flaw", "layout"):
-        ways += [{"outlier.index": outlier, "outlier.index0": outlier} for outlier in ("just past the end", "negative")]
-        ways += [{"empty": axis} for axis in ("index", "indexed axis", "other axis")]
-        ways += [{condition.value: "yes"} for condition in Condition if label == "flaw"]
-    return ways
+    ways += [{"outlier.index": outlier, "outlier.index0": outlier} for outlier in ("just past the end", "negative")]
+    return ways + [{"empty": axis} for axis in ("index", "indexed axis", "other axis") if label == "flaw"]
 
 
 def matches(trigger: Trigger, structure: Structure, sizes: bool) -> bool:
@@ -87,11 +84,11 @@ class Shrinker:
         if len(classes) > 2:
             few = [{}, *({label: value} for label, value in classes.items())]
             any(self._adopt(fixed | numbers | kept) for kept in few)
-        for label in self._split()[1]:
+        for label, value in self._split()[1].items():
             if label in self.best.unusual:
                 rest = {name: value for name, value in self.best.unusual.items() if name != label}
                 roomy = {"rank": 2} | rest | _ROOMY
-                plainer = [way | pins for way in _plainer(label) for pins in (rest, roomy)[label != "flaw" :]]
+                plainer = [way | pins for way in _plainer(label, value) for pins in (rest, roomy)[label != "flaw" :]]
                 any(self._adopt(pins) for pins in (rest, rest | _ROOMY, roomy, *plainer))
 
     def _lower(self, label: str) -> None:

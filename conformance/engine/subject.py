@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.engine.hosts import Address
@@ -47,6 +48,18 @@ class Subject:
     @cached_property
     def variants(self) -> Mapping[str, Variant]:
         return {variant.name: variant for variant in self.runner.modes[self.mode]}
+
+    @cached_property
+    def alias(self) -> int:
+        """How many APIs of this operation and name come before it: scatter_add, scatter_add_, ResourceScatterAdd."""
+
+        def stem(api: str) -> tuple[str, str]:
+            name = api.rpartition(".")[2].lower().replace("_", "").removeprefix("resource")
+            return name, self.runner.contracts[api][0].operation
+
+        mine, mode = stem(self.api), self.mode
+        runnable = (api for api, forms in self.runner.contracts.items() if self.runner.variants(forms[0], mode))
+        return sum(stem(api) == mine for api in takewhile(lambda api: api != self.api, runnable))
 
     @cached_property
     def space(self) -> Space:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scattercheck.engine.bench import FATAL, Seen, Step
-from scattercheck.engine.causes import Cause, Causes, is_dear
+from scattercheck.engine.causes import Cause, Causes, is_dear, is_slow
 from scattercheck.engine.confirm import confirm
 from scattercheck.engine.evidence import Evidence, from_witness, is_missing_check, symptom
 from scattercheck.engine.finding import describe, identify
@@ -20,9 +20,9 @@ from scattercheck.strategies.structure import Structure, build
 # Enough fills that a fault which depends on the values shows in most structures that can have it.
 FILLS = 8
 # What one cause may spend on shrinking, by the runner's cost model.
-SHRINK_MILLISECONDS = 4000
+SHRINK_MILLISECONDS = 2500
 # Where calls affect each other, each failure needs a process to tell it from that fault. So many get one in vain.
-MOST_RECHECKS = 20
+MOST_RECHECKS = 10
 
 
 class Triage:
@@ -135,7 +135,7 @@ class Triage:
     def _trials(self, found: Evidence, fresh: bool) -> int:
         cost = found.seen.trial.variant.cost
         each = 2 + cost.shape + cost.call * FILLS + 50 * fresh + 30 * (found.failure.fault == "crash")
-        return 3 if found.failure.fault == "hang" else max(int(SHRINK_MILLISECONDS / each), 6)
+        return 3 if is_slow(found) else max(int(SHRINK_MILLISECONDS / each), 6)
 
     def _shrink(self, found: Evidence, fresh: bool, at: int = -1) -> Evidence:
         """Simplify one of the steps. For the last one, also work out the trigger."""

@@ -107,7 +107,13 @@ RUNNER = Runner(
         "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD, setup=BLOCKING, cost=Cost(1), holders=TENSOR),),
         "jvp": (
             Variant(
-                name="jvp", style=Style.JVP, program=JVP, setup=BLOCKING, cost=Cost(50), holders=TENSOR, needs_file=True
+                name="jvp",
+                style=Style.JVP,
+                program=JVP,
+                setup=BLOCKING,
+                cost=Cost(50, error=KERNEL_ERROR),
+                holders=TENSOR,
+                needs_file=True,
             ),
         ),
         "vmap": (
@@ -116,7 +122,7 @@ RUNNER = Runner(
                 style=Style.VMAP,
                 program=VMAP,
                 setup=BLOCKING,
-                cost=Cost(1, 130),
+                cost=Cost(1, 130, error=KERNEL_ERROR),
                 holders=TENSOR,
                 needs_file=True,
                 fragile=True,

@@ -87,6 +87,7 @@ class Host:
             exec(self.imports, {})
             self.imports = None
             gc.freeze()
+            gc.set_threshold(20_000)
         theirs, ours = socket.socketpair()
         for end in (theirs, ours):
             end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1 << 20)
