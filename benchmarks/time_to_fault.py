@@ -17,10 +17,11 @@ from hypothesis import strategies as st
 from scattercheck.engine import search
 from scattercheck.engine.bench import Bench
 from scattercheck.engine.plan import plan
+from scattercheck.engine.processes import read_outcomes
 from scattercheck.engine.session import Session
 from scattercheck.engine.subject import Subject
 from scattercheck.engine.support import Support
-from scattercheck.oracles.judge import Outcome, Tensor, judge
+from scattercheck.oracles.judge import judge
 from scattercheck.settings import PROFILES, Settings
 from scattercheck.strategies.search import structures
 from scattercheck.strategies.structure import Structure
@@ -63,9 +64,8 @@ def plain(subject: Subject) -> float:
         trial = bench.trial(structure, structure.fill(fill_seed, 2).only(1))
         if trial is not None:
             (_, *request), sent = trial.message()
-            ((first, calls, error, outputs, after),), _ = worker.calls(*request)  # type: ignore[arg-type]
-            arguments = [Tensor(*tensor or sent[number]) for number, tensor in enumerate(after)]
-            failures = judge(trial.demands, [Outcome(first, calls, error, [Tensor(*t) for t in outputs], arguments)])
+            replies, _ = worker.calls(*request)  # type: ignore[arg-type]
+            failures = judge(trial.demands, read_outcomes(replies, sent))
             if any(not failure.relative for failure in failures):
                 raise Caught
         if time.perf_counter() - started > LIMIT:

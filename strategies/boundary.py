@@ -153,11 +153,11 @@ def _for_form(space: Space, key: str) -> list[list[Pins]]:
     alone = [base, *_alone(space, {}, frozenset({"form", "variant"}), source)]
     # Of the parts of a subscript, a tensor reaches the most code.
     start: Pins = {"key.0": "tensor"} if "tensor" in base.options.get("key.0", ()) else {}
-    content = [s for s in alone if _topics(s) <= _CONTENT]
+    content = sorted((s for s in alone if _topics(s) <= _CONTENT), key=lambda s: "outlier" not in _topics(s))
     first = [
         build(space, start, source),
         # Complex numbers have a convention of their own for derivatives.
-        *([build(space, {**start, "dtype": "complex64"}, source)] if space.smooth else []),
+        *([build(space, {**start, "dtype": "complex64", "indices": "colliding"}, source)] if space.smooth else []),
         *(s for theme in _BROADCASTS * space.mapped for s in _together(space, theme, {**start, "examples": 2}, source)),
         *(() if space.smooth or space.mapped else _together(space, _PARALLEL, start, source)),
         *(s for s in alone if "rank-0 input" in _topics(s)),

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from scattercheck.engine import grids, program
-from scattercheck.engine.bench import Bench, Seen, Step
+from scattercheck.engine.bench import Bench
 from scattercheck.engine.finding import docstring
+from scattercheck.engine.processes import Seen, Step
 from scattercheck.engine.reproducer import observation
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.dtypes import BY_NAME, Array, precision

@@ -1,26 +1,18 @@
-"""Runs the trials of one check in workers, and says which failures are the mode's own."""
+"""Makes the trials of one check, and says which failures are the mode's own."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import replace
 
-from scattercheck.engine import shared_cases
-from scattercheck.engine.hosts import STARTUP_SECONDS, Died, HostFailed, Hung, Worker
-from scattercheck.engine.subject import Ready, Subject
+from scattercheck.engine.processes import FATAL, Processes, Seen, Step
+from scattercheck.engine.subject import Subject
 from scattercheck.engine.trial import Trial, judged, prepare
 from scattercheck.oracles.arguments import Oversized
 from scattercheck.oracles.batch import Batch
-from scattercheck.oracles.judge import Failure, Outcome, Tensor, judge
+from scattercheck.oracles.judge import Failure
 from scattercheck.oracles.rules import Condition
-from scattercheck.runners.runner import NOT_COMPILED, Variant
+from scattercheck.runners.runner import NOT_COMPILED
 from scattercheck.strategies.structure import Structure
 
-# A worker is replaced when it has grown by this many KiB: compilers keep every shape that they have seen.
-GROWTH = 700_000
-# Or when it has run this many batches, which bounds the call history that may have to be shrunk.
-BATCHES = 3000
-FATAL = ("crash", "hang")
 _ABOUT_VALUES = (Condition.DUPLICATES, Condition.INFINITY, Condition.DENORMAL_SCALAR)
 
 
@@ -28,99 +20,10 @@ class NotCompiled(Exception):
     """A compiled mode fell back to eager execution, so its results would prove nothing."""
 
 
-class Step(NamedTuple):
-    """A batch, as what generates it."""
-
-    structure: Structure
-    seed: int
-    calls: int
-    # The one call to make, or all of them.
-    call: int | None = None
-
-    def batch(self) -> Batch:
-        each = self.structure.examples
-        batch = shared_cases.filled(self.structure, self.seed, self.calls * each)
-        return batch if self.call is None else batch.only(self.call * each, each)
-
-
-@dataclass(frozen=True)
-class Seen:
-    """A trial, and what came of it."""
-
-    trial: Trial
-    outcomes: Sequence[Outcome]
-    failures: Sequence[Failure]
-    death: Died | None = None
-
-    @property
-    def error(self) -> str | None:
-        return next((outcome.error for outcome in self.outcomes if outcome.error is not None), None)
-
-    @property
-    def returned(self) -> bool:
-        return any(outcome.error is None for outcome in self.outcomes)
-
-
-class Processes:
-    """The workers of one target: one for each set of process-wide settings, started on demand."""
-
-    def __init__(self, target: Ready, timeout: float) -> None:
-        self.target = target
-        self.timeout = timeout
-        self.runs = 0
-        self._workers: dict[str, Worker] = {}
-        self._first_size: dict[str, int] = {}
-        # What each worker has run so far.
-        self.history: dict[str, list[Step]] = {}
-
-    def restart(self, setup: str | None = None) -> None:
-        for name in list(self._workers) if setup is None else [setup]:
-            self._workers.pop(name).close()
-            self._first_size.pop(name, None)
-            del self.history[name]
-
-    def worker(self, setup: str) -> Worker:
-        if setup not in self._workers:
-            self._workers[setup], self.history[setup] = Worker(self.target.guarded), []
-            error, _ = self._workers[setup].ask(
-                STARTUP_SECONDS, "define", f"{self.target.runner.imports}\n{setup}", "0"
-            )
-            if error is not None:
-                raise HostFailed(error)
-        return self._workers[setup]
-
-    def patience(self, variant: Variant) -> float:
-        """The first compilation in a process takes dozens of times as long as the later ones."""
-        return self.timeout * (1 + variant.cost.shape / 40)
-
-    def run(self, trial: Trial, step: Step | None = None) -> Seen:
-        setup, (message, sent) = trial.variant.setup, trial.message()
-        self.runs += 1
-        try:
-            replies, size = self.worker(setup).ask(self.patience(trial.variant), *message)
-        except Died as death:
-            self.restart(setup)
-            broken = trial.demands.expectation.detail if trial.demands.result is None else ""
-            return Seen(trial, (), [Failure("hang" if isinstance(death, Hung) else "crash", symptom=broken)], death)
-        outcomes = [
-            Outcome(
-                first, calls, error, [Tensor(*t) for t in outputs], [Tensor(*t or sent[n]) for n, t in enumerate(after)]
-            )
-            for first, calls, error, outputs, after in replies
-        ]
-        seen = Seen(trial, outcomes, judge(trial.demands, outcomes))
-        if step is not None:
-            self.history[setup].append(step)
-        worn = size - self._first_size.setdefault(setup, size) > GROWTH or len(self.history[setup]) > BATCHES
-        if worn or (seen.error is not None and re.search(self.target.runner.poisons, seen.error)):
-            self.restart(setup)
-        return seen
-
-
 class Bench:
     def __init__(self, subject: Subject, timeout: float) -> None:
         self.subject = subject
-        self.processes = Processes(subject.target, timeout)
+        self.processes = Processes(subject.target, timeout, strict=subject.mode in ("eager", "sequence"))
 
     def trial(self, structure: Structure, batch: Batch) -> Trial | None:
         subject = self.subject

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from scattercheck.engine.bench import FATAL
 from scattercheck.engine.evidence import Evidence, is_missing_check, symptom
+from scattercheck.engine.processes import FATAL
 from scattercheck.engine.shrink import Trigger, matches
 from scattercheck.reports.result import Finding
 from scattercheck.strategies.draw import topic

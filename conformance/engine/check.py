@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from scattercheck.engine import behaviours, search
-from scattercheck.engine.bench import Bench, NotCompiled, Step
+from scattercheck.engine.bench import Bench, NotCompiled
 from scattercheck.engine.causes import Cause
 from scattercheck.engine.hosts import STARTUP_SECONDS, HostFailed
+from scattercheck.engine.processes import Step
 from scattercheck.engine.subject import Subject
 from scattercheck.engine.support import Support
 from scattercheck.engine.triage import Triage
@@ -106,7 +107,7 @@ class _Run:
             if allowance.deadline is None or allowance.deadline - time.monotonic() < variant.cost.error / 1000:
                 return
             step = step._replace(calls=1)
-        history = self.bench.processes.history.get(variant.setup, [])
+        history = self.bench.processes.history(variant.setup)
         earlier, runs = len(history), self.bench.processes.runs
         seen = self.support.run(step)
         if self.bench.processes.runs > runs:
@@ -155,7 +156,9 @@ def run_check(
     except Exception:
         problem = f"A fault of scattercheck itself:\n{traceback.format_exc(-6)}"
     finally:
-        run.bench.processes.restart()
+        if problem or run.triage.causes:
+            run.bench.processes.restart()
+        run.bench.processes.hand_on()
     findings = tuple(annotate(cause) for cause in run.triage.causes.values())
     verdict, note = (Verdict.ERROR, problem) if problem else run.verdict(findings)
     checked = verdict is not Verdict.UNSUPPORTED

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.engine import grids, program
-from scattercheck.engine.bench import Processes, Seen
 from scattercheck.engine.causes import Cause
 from scattercheck.engine.hosts import HostFailed
+from scattercheck.engine.processes import Processes, Seen
 from scattercheck.engine.subject import Ready
 from scattercheck.engine.trial import judged, prepare
 from scattercheck.oracles.batch import Batch

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from scattercheck.engine.bench import FATAL, Seen, Step
+from scattercheck.engine.processes import FATAL, Seen, Step
 from scattercheck.engine.shrink import Trigger
 from scattercheck.oracles.judge import Failure
 from scattercheck.oracles.rules import Condition

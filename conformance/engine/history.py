@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from scattercheck.engine.bench import Step
 from scattercheck.engine.evidence import Evidence
+from scattercheck.engine.processes import Step
 from scattercheck.engine.search import price
 
 # What the search may spend, and what a fresh process costs, by the runner's cost model.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import sqrt
 
-from scattercheck.engine.bench import Step
+from scattercheck.engine.processes import Step
 from scattercheck.engine.subject import Subject
 from scattercheck.runners.runner import Cost
 from scattercheck.settings import Profile

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from scattercheck.engine.bench import Bench, Seen, Step
+from scattercheck.engine.bench import Bench
+from scattercheck.engine.processes import Seen, Step
 from scattercheck.strategies.structure import Structure, build
 
 # The API or one of its options is not in this version.

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scattercheck.engine.bench import FATAL, Seen, Step
 from scattercheck.engine.causes import Cause, Causes, is_dear, is_slow
 from scattercheck.engine.confirm import confirm
 from scattercheck.engine.evidence import Evidence, from_witness, is_missing_check, symptom
 from scattercheck.engine.finding import describe, identify
 from scattercheck.engine.history import rounds_for, with_history
+from scattercheck.engine.processes import FATAL, Seen, Step
 from scattercheck.engine.shrink import Shrinker, Trigger
 from scattercheck.engine.support import Support
 from scattercheck.oracles.judge import Failure
@@ -48,7 +48,8 @@ class Triage:
                 self._record(replace(found, trigger=entry.witness.trigger), entry.id)
             elif not self.support.known_missing(steps[-1].structure):
                 absent.append(entry.id)
-        self.processes.restart()
+        if self.entries:
+            self.processes.restart()
         return absent
 
     def is_known_to_harm(self, step: Step) -> bool:
@@ -84,19 +85,31 @@ class Triage:
         return self._attempt([step._replace(structure=other)], found.failure, any_symptom=True)
 
     def _attempt(
-        self, steps: Sequence[Step], wanted: Failure, rounds: int = 1, fresh: bool = False, any_symptom: bool = False
+        self,
+        steps: Sequence[Step],
+        wanted: Failure,
+        rounds: int = 1,
+        fresh: bool = False,
+        *,
+        any_symptom: bool = False,
+        any_harm: bool = False,
     ) -> Evidence | None:
-        """Run the steps, and see whether the last one fails in the same way."""
+        """Run the steps, and see whether the last one fails in the same way.
+
+        With `any_harm`, an unchecked rule counts whether the call is accepted or crashes.
+        """
         if fresh:
             self.processes.restart()
         for _ in range(rounds):
             for number, step in enumerate(steps, 1):
                 seen = self.support.run(step)
-                for failure in seen.failures if seen else ():
+                if seen is None or not (number == len(steps) or (rounds > 1 and seen.death)):
+                    continue
+                for failure in seen.failures:
                     # A crash that a valid call shows too has nothing to do with the rule that was broken.
                     alike = symptom(failure) in (symptom(wanted), "" if failure.fault in FATAL else None)
-                    same = failure.fault == wanted.fault and (any_symptom or alike)
-                    if seen and same and (number == len(steps) or (rounds > 1 and seen.death)):
+                    same_kind = failure.fault == wanted.fault or (any_harm and is_missing_check(failure))
+                    if same_kind and (any_symptom or alike):
                         return Evidence(tuple(steps), seen, failure, rounds)
         return None
 
@@ -104,6 +117,7 @@ class Triage:
         failure, stateful = found.failure, self.causes.stateful()
         # State that is known to leak from call to call may go wrong in any way.
         is_known = any(cause.fault == failure.fault or cause.finding.reproduced for cause in stateful)
+        inherited = self.processes.has_a_past()
         if found.seen.trial.variant.style in (Style.THREADS, Style.TWICE):
             # A race shows by chance, and more often in a large case, so there is nothing to shrink by.
             if not is_known:
@@ -113,6 +127,8 @@ class Triage:
             return
         if self._blamed_on_state >= MOST_RECHECKS:
             return
+        # What other checks did in a worker is not this one's history.
+        is_known = is_known or inherited
         self.processes.restart()
         again = self.support.run(found.steps[-1])
         # An invalid call that overruns a buffer may crash one time and be accepted the next.
@@ -142,11 +158,11 @@ class Triage:
         best = found
         position = at % len(found.steps)
 
-        def with_structure(structure: Structure) -> Evidence | None:
+        def with_structure(structure: Structure, any_harm: bool = False) -> Evidence | None:
             step, steps = best.steps[position], list(best.steps)
             calls = FILLS if structure.elements < 2000 and best.seen.trial.variant.cost.call < 2 else 2
             steps[position] = Step(structure, step.seed, calls)
-            return self._attempt(steps, found.failure, found.rounds, fresh)
+            return self._attempt(steps, found.failure, found.rounds, fresh, any_harm=any_harm)
 
         results: dict[str, Evidence] = {}
 
@@ -166,7 +182,7 @@ class Triage:
         def with_trigger(evidence: Evidence) -> Evidence:
             shrinker.best = evidence.steps[-1].structure
             others = 0 if is_dear(found) else trials
-            return replace(evidence, trigger=shrinker.trigger(lambda s: with_structure(s) is not None, others))
+            return replace(evidence, trigger=shrinker.trigger(lambda s: with_structure(s, True) is not None, others))
 
         best = with_trigger(best)
         spread = self._spread(best, unswapped)

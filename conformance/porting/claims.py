@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from packaging.version import Version
 
-from scattercheck.engine.bench import Processes, Seen
 from scattercheck.engine.compare import comparison
 from scattercheck.engine.grids import input_grids
 from scattercheck.engine.hosts import HostFailed
+from scattercheck.engine.processes import Processes, Seen
 from scattercheck.engine.session import Session
 from scattercheck.engine.subject import Ready
 from scattercheck.porting.experiments import Evidence, Laboratory, sides_of

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 
-from scattercheck.engine.bench import Processes, Seen
+from scattercheck.engine.processes import Processes, Seen
 from scattercheck.engine.shrink import Shrinker
 from scattercheck.oracles.arguments import Oversized, Uneven
 from scattercheck.oracles.batch import Batch

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.engine.bench import Processes, Seen
+from scattercheck.engine.processes import Processes, Seen
 from scattercheck.engine.support import ABSENT
 from scattercheck.engine.trial import judged, prepare
 from scattercheck.oracles.batch import Batch

@@ -15,6 +15,7 @@ CORRECT = {kernel.__name__: kernel for kernel in KERNELS}
 TWO_ROADS = {
     "first_piece_wins": "duplicates within a piece, and across pieces",
     "zero_updates_are_skipped": "a zero, and False",
+    "empty_segment_is_left_zero": "a segment that no id names, and no ids at all",
 }
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from scattercheck.engine.bench import Processes
 from scattercheck.engine.plan import Key
+from scattercheck.engine.processes import Processes
 from scattercheck.porting.claims import FRAMEWORKS
 from scattercheck.porting.observed import MISDOCUMENTED, REFUSED, WITHOUT_CPU_KERNEL
 from scattercheck.porting.ports import routes
