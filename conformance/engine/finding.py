@@ -63,6 +63,8 @@ def _circumstances(found: Evidence) -> Iterator[str]:
     structure = found.steps[-1].structure
     for label, wanted in found.trigger.items():
         name = topic(label)
+        if is_missing_check(found.failure) and label not in ("form", "variant"):
+            continue
         if isinstance(wanted, int):
             if label.startswith("large "):
                 yield f"{name.removeprefix('large ')} of {wanted} or more"

@@ -144,9 +144,8 @@ class Processes:
 
 def read_outcomes(replies: Sequence[Any], sent: Sequence[tuple[str, Shape, bytes]]) -> list[Outcome]:
     """A worker does not send back an argument that is as it was sent."""
-    return [
-        Outcome(
-            first, calls, error, [Tensor(*t) for t in outputs], [Tensor(*t or sent[n]) for n, t in enumerate(after)]
-        )
-        for first, calls, error, outputs, after in replies
-    ]
+    outcomes = []
+    for first, calls, error, outputs, after in replies:
+        arguments = [Tensor(*tensor or sent[number]) for number, tensor in enumerate(after)]
+        outcomes.append(Outcome(first, calls, error, [Tensor(*tensor) for tensor in outputs], arguments))
+    return outcomes

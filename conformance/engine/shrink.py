@@ -113,6 +113,8 @@ class Shrinker:
     def simplify(self, swap: bool = True) -> Structure:
         """With `swap`, a class of input may also give way to an earlier one of its topic."""
         with suppress(_Spent):
+            fixed, classes, _ = self._split()
+            self._adopt(fixed | classes)
             for _ in range(4):
                 before = self.best.unusual
                 self._drop_classes()
@@ -125,7 +127,9 @@ class Shrinker:
                     break
         return self.best
 
-    def trigger(self, fails: Callable[[Structure], bool], trials: int) -> dict[str, tuple[str, ...] | int]:
+    def trigger(
+        self, fails: Callable[[Structure], bool], trials: int, only_forms: bool = False
+    ) -> dict[str, tuple[str, ...] | int]:
         """Try the other options of each choice that matters. Those that there is no time for are left out."""
         self._fails, self._trials, self._known = fails, trials, {repr(self.best.unusual): True}
         fixed, classes, numbers = self._split()
@@ -133,7 +137,7 @@ class Shrinker:
         for label, value in (fixed | classes | numbers).items():
             if isinstance(value, int):
                 found[label] = value
-            elif label in _NEVER_SWAPPED or value == "yes":
+            elif label in _NEVER_SWAPPED or value == "yes" or (only_forms and label not in fixed):
                 found[label] = (value,)
             elif len(options := self.best.options[label]) > 1:
                 found[label] = tuple(str(o) for o in options[label not in fixed :] if self._also_fails(label, o))

@@ -123,12 +123,11 @@ class Triage:
             if not is_known:
                 self._record(replace(found, rounds=rounds_for(found)))
             return
-        if not stateful and self._record(self._shrink(found, fresh=False), confirmed_only=True):
+        suspect = any(cause.fault == failure.fault for cause in stateful)
+        if not suspect and self._record(self._shrink(found, fresh=False), confirmed_only=True):
             return
         if self._blamed_on_state >= MOST_RECHECKS:
             return
-        # What other checks did in a worker is not this one's history.
-        is_known = is_known or inherited
         self.processes.restart()
         again = self.support.run(found.steps[-1])
         # An invalid call that overruns a buffer may crash one time and be accepted the next.
@@ -139,11 +138,13 @@ class Triage:
         ]
         if alone and self._record(self._shrink(alone[0], fresh=True), confirmed_only=True):
             return
-        if is_known:
+        # What other checks did in a worker is not this one's history, and a known overrun needs none.
+        overrun = is_missing_check(failure) and any(is_missing_check(c.evidence.failure) for c in self.causes.values())
+        if is_known or inherited or overrun:
             self._blamed_on_state += 1
             return
         best = with_history(found, history, lambda steps, rounds: self._attempt(steps, failure, rounds, fresh=True))
-        for position in reversed(range(len(best.steps))) if best and len(best.steps) <= 3 else ():
+        for position in reversed(range(len(best.steps))) if best and len(best.steps) <= 3 and best.rounds == 1 else ():
             best = best and self._shrink(best, fresh=True, at=position)
         self._record(best if best and best.stateful else replace(best or found, rounds=rounds_for(found)))
         self.processes.restart()
@@ -151,6 +152,9 @@ class Triage:
     def _trials(self, found: Evidence, fresh: bool) -> int:
         cost = found.seen.trial.variant.cost
         each = 2 + cost.shape + cost.call * FILLS + 50 * fresh + 30 * (found.failure.fault == "crash")
+        if is_missing_check(found.failure):
+            # Its id does not depend on how far it is shrunk, and each trial may corrupt the worker.
+            each = max(each, SHRINK_MILLISECONDS / (12 if found.seen.death else 40))
         return 3 if is_slow(found) else max(int(SHRINK_MILLISECONDS / each), 6)
 
     def _shrink(self, found: Evidence, fresh: bool, at: int = -1) -> Evidence:
@@ -182,7 +186,9 @@ class Triage:
         def with_trigger(evidence: Evidence) -> Evidence:
             shrinker.best = evidence.steps[-1].structure
             others = 0 if is_dear(found) else trials
-            return replace(evidence, trigger=shrinker.trigger(lambda s: with_structure(s, True) is not None, others))
+            only_forms = is_missing_check(found.failure)
+            trigger = shrinker.trigger(lambda other: with_structure(other, True) is not None, others, only_forms)
+            return replace(evidence, trigger=trigger)
 
         best = with_trigger(best)
         spread = self._spread(best, unswapped)
