@@ -93,6 +93,7 @@ class _Run:
             self._try(step, allowance)
             if self.deaths["crash"] >= MOST_DEATHS or self.deaths["hang"] >= MOST_HANGS:
                 break
+        self.triage.finish()
         if subject.mode == "eager" and self.valid:
             if self.triage.causes.stateful():
                 self.bench.processes.restart()

@@ -28,7 +28,7 @@ def symptom(failure: Failure) -> str:
         return Condition.BAD_INDEX.value
     if failure.fault in ("rejects-valid", "accepts-invalid", *FATAL):
         return _DETAILS.sub("", failure.symptom)[:120]
-    return failure.symptom if failure.fault == "mutates-input" else ""
+    return failure.symptom.rstrip("0123456789") if failure.fault == "mutates-input" else ""
 
 
 def is_missing_check(failure: Failure) -> bool:

@@ -3,16 +3,15 @@
 import hashlib
 import re
 import textwrap
-from collections.abc import Iterator
 from math import prod
 
-from scattercheck.engine import grids, program
+from scattercheck.contracts.contract import Holder
+from scattercheck.engine import grids, program, wording
 from scattercheck.engine.confirm import Confirmation
 from scattercheck.engine.evidence import Evidence, is_missing_check, symptom, to_witness
 from scattercheck.engine.subject import Subject
 from scattercheck.oracles.rules import Stance
 from scattercheck.reports.result import Finding, Kind, Outcome, Verdict
-from scattercheck.strategies.draw import topic
 from scattercheck.strategies.indices import PATTERNS
 
 _RULES = {
@@ -56,45 +55,16 @@ def identify(subject: Subject, found: Evidence) -> str:
     return f"{subject.api}-{subject.mode}-{found.failure.fault}-{key}"
 
 
-def _circumstances(found: Evidence) -> Iterator[str]:
-    if found.stateful:
-        yield "after earlier calls" if len(found.steps) > 1 else "now and then"
-        return
-    structure = found.steps[-1].structure
-    for label, wanted in found.trigger.items():
-        name = topic(label)
-        if is_missing_check(found.failure) and label not in ("form", "variant"):
-            continue
-        if isinstance(wanted, int):
-            if label.startswith("large "):
-                yield f"{name.removeprefix('large ')} of {wanted} or more"
-        elif label in ("form", "variant"):
-            if len(wanted) < len(structure.options[label]):
-                yield " or ".join(wanted[:3]) + " or others" * (len(wanted) > 3)
-        elif wanted == ("yes",):
-            yield name
-        elif label in ("flaw", "change", "changed argument"):
-            if found.seen.trial.demands.result is None and found.failure.fault == "mutates-input":
-                yield "in an invalid call"
-        else:
-            suffix = f" of {label.partition('.')[2]}" if name == "layout" else ""
-            yield f"{name}{suffix}: {', '.join(wanted[:4])}" + f" and {len(wanted) - 4} more" * (len(wanted) > 4)
-
-
-def _headline(found: Evidence) -> str:
-    failure = found.failure
-    if failure.fault in ("crash", "hang"):
-        return f"The process {found.seen.death}" + (f": {failure.symptom}" if failure.symptom else "")
-    if failure.fault == "rejects-valid":
-        return f"A valid call raises {failure.symptom.partition(':')[0]}"
-    if failure.fault == "accepts-invalid":
-        return f"An invalid call is accepted: {failure.symptom}"
-    if failure.fault == "mutates-input":
-        return f"The call changes its argument {failure.where}"
-    if failure.fault == "nondeterministic":
-        return "The same call gives two results"
-    aspect = {"wrong-shape": "shape of the ", "wrong-dtype": "dtype of the "}.get(failure.fault, "")
-    return f"Wrong {aspect}{failure.symptom}".replace("the x after", "x after")
+def _cause(subject: Subject, found: Evidence) -> str:
+    """The same for the aliases, the reducers and the modes that one fault shows through."""
+    contract, failure = found.seen.trial.contract, found.failure
+    topics = {name.partition(":")[0] for name in found.steps[-1].structure.classes()} - {"form", "variant"}
+    # The reducers of an operation share their checks and their addressing, but each has its own arithmetic.
+    arithmetic = failure.fault in ("wrong-value", "wrong-gradient") and topics & {"dtype", "values", "indices"}
+    # With no class of input to go by, only the name says that two APIs share their code.
+    name = "" if topics or found.stateful or is_missing_check(failure) else subject.stem(subject.api)
+    kernel = (contract.operation.value, contract.holder is Holder.TENSOR, contract.rules.buffered)
+    return digest(kernel, contract.rules.reducer.value if arithmetic else "", name, symptom(failure), _marks(found))
 
 
 def outcomes(found: Evidence) -> tuple[Outcome, Outcome]:
@@ -133,8 +103,7 @@ def docstring(*paragraphs: str) -> str:
 def describe(subject: Subject, found: Evidence, identity: str, confirmation: Confirmation) -> Finding:
     failure, trial, info = found.failure, found.seen.trial, subject.target.info
     contract = trial.contract
-    circumstances = "; ".join(dict.fromkeys(_circumstances(found)))
-    summary = _headline(found) + (f" ({circumstances})" if circumstances else "")
+    summary = wording.summary(found)
     excused = failure.fault == "accepts-invalid" and trial.demands.expectation.stance is Stance.UNDEFINED
     rule = "A result does not depend on earlier calls." if len(found.steps) > 1 and not found.seen.death else ""
     rule = " ".join(filter(None, (rule or (_LIKE_EAGER if failure.relative else _RULES[failure.fault]), contract.says)))
@@ -148,10 +117,6 @@ def describe(subject: Subject, found: Evidence, identity: str, confirmation: Con
     )
     expected, actual = outcomes(found)
     call = program.spell(contract.call, trial.batch.constants)
-    rules = contract.rules
-    kernel = (contract.operation.value, contract.holder.value != "tensor", rules.buffered)
-    # The reducers of an operation share their argument checks, but each has its own arithmetic.
-    arithmetic = rules.reducer.value if failure.fault in ("wrong-value", "wrong-gradient") else ""
     return Finding(
         id=identity,
         target=info.id,
@@ -163,7 +128,7 @@ def describe(subject: Subject, found: Evidence, identity: str, confirmation: Con
         reproducer=f"repro/{re.sub(r'[^A-Za-z0-9.-]+', '_', f'{identity}-{info.version}')}-{digest(info.id)[:4]}.py",
         script=header + confirmation.script,
         operation=contract.operation.value,
-        cause=digest(kernel, arithmetic, symptom(failure), _marks(found)),
+        cause=_cause(subject, found),
         rule=rule,
         source=source,
         call=call,

@@ -29,7 +29,12 @@ def _plainer(label: str, value: Value) -> list[dict[str, Value]]:
     """Some classes of input bring others about, and may only have been a roundabout way to one of these."""
     if label == "mask":
         return [{"empty": "other axis"}]
-    if label not in ("flaw", "example", Condition.SCALAR_INPUT.value) and "expanded" not in str(value):
+    if label not in (
+        "flaw",
+        "example",
+        Condition.SCALAR_INPUT.value,
+        Condition.ZERO_DEPTH.value,
+    ) and "expanded" not in str(value):
         return []
     ways: list[dict[str, Value]] = [{"indices": "colliding"}, {"values": "tied"}]
     ways += [{"outlier.index": outlier, "outlier.index0": outlier} for outlier in ("just past the end", "negative")]

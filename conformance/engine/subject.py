@@ -49,17 +49,17 @@ class Subject:
     def variants(self) -> Mapping[str, Variant]:
         return {variant.name: variant for variant in self.runner.modes[self.mode]}
 
+    def stem(self, api: str) -> str:
+        """What aliases have in common, such as scatter_add, scatter_add_ and ResourceScatterAdd."""
+        name = api.rpartition(".")[2].lower().replace("_", "").removeprefix("resource")
+        return f"{self.runner.contracts[api][0].operation} {name}"
+
     @cached_property
     def alias(self) -> int:
-        """How many APIs of this operation and name come before it: scatter_add, scatter_add_, ResourceScatterAdd."""
-
-        def stem(api: str) -> tuple[str, str]:
-            name = api.rpartition(".")[2].lower().replace("_", "").removeprefix("resource")
-            return name, self.runner.contracts[api][0].operation
-
-        mine, mode = stem(self.api), self.mode
-        runnable = (api for api, forms in self.runner.contracts.items() if self.runner.variants(forms[0], mode))
-        return sum(stem(api) == mine for api in takewhile(lambda api: api != self.api, runnable))
+        """How many aliases of the API come before it."""
+        earlier = takewhile(lambda api: api != self.api, self.runner.contracts)
+        aliases = [api for api in earlier if self.stem(api) == self.stem(self.api)]
+        return sum(bool(self.runner.variants(self.runner.contracts[api][0], self.mode)) for api in aliases)
 
     @cached_property
     def space(self) -> Space:

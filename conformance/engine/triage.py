@@ -7,7 +7,7 @@ from scattercheck.engine.causes import Cause, Causes, is_dear, is_slow
 from scattercheck.engine.confirm import confirm
 from scattercheck.engine.evidence import Evidence, from_witness, is_missing_check, symptom
 from scattercheck.engine.finding import describe, identify
-from scattercheck.engine.history import rounds_for, with_history
+from scattercheck.engine.history import RECENT, rounds_for, with_history
 from scattercheck.engine.processes import FATAL, Seen, Step
 from scattercheck.engine.shrink import Shrinker, Trigger
 from scattercheck.engine.support import Support
@@ -33,6 +33,7 @@ class Triage:
         self.entries = {entry.id: entry for entry in entries}
         self.causes = Causes()
         self._blamed_on_state = 0
+        self._put_off: list[tuple[Evidence, Sequence[Step]]] = []
 
     def replay_baseline(self) -> list[str]:
         """Run the smallest input of each entry. Returns the ids of those that were run and did not show."""
@@ -138,15 +139,29 @@ class Triage:
         ]
         if alone and self._record(self._shrink(alone[0], fresh=True), confirmed_only=True):
             return
-        # What other checks did in a worker is not this one's history, and a known overrun needs none.
-        overrun = is_missing_check(failure) and any(is_missing_check(c.evidence.failure) for c in self.causes.values())
-        if is_known or inherited or overrun:
+        if is_known or inherited:
+            # What other checks did in a worker is not this one's history.
             self._blamed_on_state += 1
-            return
+        elif is_missing_check(failure):
+            self._put_off.append((found, history))
+        else:
+            self._trace(found, history)
+
+    def finish(self) -> None:
+        """A call that breaks an unchecked rule may crash only now and then. That is news if no rule is on record."""
+        if self._put_off and not any(is_missing_check(cause.evidence.failure) for cause in self.causes.values()):
+            self._trace(*self._put_off[0])
+
+    def _trace(self, found: Evidence, history: Sequence[Step]) -> None:
+        failure = found.failure
         best = with_history(found, history, lambda steps, rounds: self._attempt(steps, failure, rounds, fresh=True))
         for position in reversed(range(len(best.steps))) if best and len(best.steps) <= 3 and best.rounds == 1 else ():
             best = best and self._shrink(best, fresh=True, at=position)
-        self._record(best if best and best.stateful else replace(best or found, rounds=rounds_for(found)))
+        best = best or found
+        # A crash that needs earlier calls is as a rule a race, so its reproducer gets more than one try.
+        if not best.stateful or (failure.fault == "crash" and len(best.steps) <= RECENT + 1):
+            best = replace(best, rounds=rounds_for(found))
+        self._record(best)
         self.processes.restart()
 
     def _trials(self, found: Evidence, fresh: bool) -> int:
