@@ -20,7 +20,8 @@ def render_junit(result: Result) -> str:
         suites[check.target].append(_case(check, violations.get(check_key(check), [])))
     counts = count(result)
     # Without a case of its own, an empty or interrupted run would read as a pass.
-    if not counts.judged or not result.complete:
+    only_claims = result.claims and not result.checks
+    if not (counts.judged or only_claims) or not result.complete:
         verdict = Verdict.UNRUN if counts.judged else Verdict.ERROR
         note = " ".join(caveats(result, counts)) if counts.judged else "Nothing ran."
         whole = Check(target="scattercheck", api="run", mode=result.profile, verdict=verdict, note=note)

@@ -186,7 +186,7 @@ class Behaviour:
     operation: str
     topic: str
     observed: str
-    # Whether the documentation fixes the behaviour, rather than leaving it open.
+    # Whether this is what the documentation says, rather than something that it leaves open or rules out.
     documented: bool
     call: str = ""
     smallest: str = ""

@@ -196,7 +196,7 @@ def _behaviour(bench: Bench, probe: Probe, topic: str, seen: Seen) -> Behaviour 
         operation=trial.contract.operation.value,
         topic=topic,
         observed=observed,
-        documented=probe.documented(trial.contract.rules),
+        documented=probe.documented(trial.contract.rules) and all(failure.relative for failure in seen.failures),
         call=call,
         smallest=f"{call} with {grids.inputs_line(trial, 0)}",
         actual=shown,

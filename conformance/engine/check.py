@@ -94,7 +94,7 @@ class _Run:
             if self.deaths["crash"] >= MOST_DEATHS or self.deaths["hang"] >= MOST_HANGS:
                 break
         self.triage.finish()
-        if subject.mode == "eager" and self.valid:
+        if subject.mode == "eager" and self.valid and not subject.runner.contracts[subject.api][0].recipe:
             if self.triage.causes.stateful():
                 self.bench.processes.restart()
             self.behaviours = tuple(behaviours.observe(self.bench))

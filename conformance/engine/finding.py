@@ -77,7 +77,7 @@ def outcomes(found: Evidence) -> tuple[Outcome, Outcome]:
         wrong = ~goal.of_call(failure.call).admits(actual.ravel())
     if goal is not None:
         expected = Outcome(
-            text=goal.name.capitalize() if failure.fault != "mutates-input" else f"{goal.name}, unchanged",
+            text=f"The {goal.name}" if failure.fault != "mutates-input" else f"{goal.name}, unchanged",
             grid=grids.expected_grid(goal, failure.call, wrong),
         )
     elif death is not None and demands.expectation.stance is not Stance.INVALID:

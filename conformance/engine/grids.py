@@ -63,10 +63,7 @@ def expected_grid(goal: Goal, call: int, wrong: Array | None) -> Grid:
     near = np.isin(admissible.cell, cells)
     admissible = Admissible(admissible.cell[near], admissible.centre[near], admissible.radius[near])
     shown = tuple(_alternatives(admissible.between(cell, cell + 1), goal.dtype) for cell in cells)
-    marked = () if wrong is None else tuple(np.flatnonzero(wrong[cells]).tolist())
-    return Grid(
-        name=goal.name, dtype=goal.dtype, shape=goal.shape, origin=origin, window=window, cells=shown, wrong=marked
-    )
+    return Grid(name=goal.name, dtype=goal.dtype, shape=goal.shape, origin=origin, window=window, cells=shown)
 
 
 def input_grids(trial: Trial, call: int) -> tuple[Grid, ...]:
