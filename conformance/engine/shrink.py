@@ -19,6 +19,8 @@ _ALWAYS = ("form", "variant")
 _NEVER_SWAPPED = ("flaw", "example")
 # With these a structure still has several elements on each axis when a class of input is taken out.
 _ROOMY = {f"{label}.{axis}": 3 for label in ("size", "count", "indexed size") for axis in range(3)}
+# And with this, some elements that no index points to.
+_SPARSE = {"indexed size.0": 3}
 
 
 class _Spent(Exception):
@@ -94,7 +96,7 @@ class Shrinker:
                 rest = {name: value for name, value in self.best.unusual.items() if name != label}
                 roomy = {"rank": 2} | rest | _ROOMY
                 plainer = [way | pins for way in _plainer(label, value) for pins in (rest, roomy)[label != "flaw" :]]
-                any(self._adopt(pins) for pins in (rest, rest | _ROOMY, roomy, *plainer))
+                any(self._adopt(pins) for pins in (rest, rest | _SPARSE, rest | _ROOMY, roomy, *plainer))
 
     def _lower(self, label: str) -> None:
         if label in self.best.unusual and label not in _NEVER_SWAPPED:

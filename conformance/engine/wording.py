@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from scattercheck.engine.causes import is_dear
 from scattercheck.engine.evidence import Evidence, is_missing_check
 from scattercheck.strategies.draw import topic
 from scattercheck.strategies.indices import HIGH_OUTLIERS, LOW_OUTLIERS
@@ -37,7 +38,8 @@ def _circumstances(found: Evidence) -> Iterator[str]:
     structure = found.steps[-1].structure
     for label, wanted in found.trigger.items():
         if label in ("form", "variant") and not isinstance(wanted, int):
-            if len(wanted) < len(structure.options[label]):
+            # Where trials are dear, the other forms have not been tried.
+            if len(wanted) < len(structure.options[label]) and not is_dear(found):
                 yield f"{label}: {_list(wanted, ' / ')}"
         elif is_missing_check(found.failure):
             continue

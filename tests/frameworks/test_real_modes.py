@@ -1,0 +1,68 @@
+"""Each runner's modes, on its real framework."""
+
+from dataclasses import replace
+
+import pytest
+
+from scattercheck.contracts.contract import Contract
+from scattercheck.engine.plan import plan
+from scattercheck.engine.session import Session
+from scattercheck.errors import UsageError
+from scattercheck.oracles.rules import Operation, Rules
+from scattercheck.runners.registry import runners
+from scattercheck.settings import Settings
+
+SELECT = {
+    "torch": "torch.where(mask, updates, {x})",
+    "tensorflow": "tf.where(mask, updates, {x})",
+    "mindspore": "mindspore.ops.select(mask, updates, {x})",
+    "jax": "jax.numpy.where(mask, updates, {x})",
+}
+STOPPED = {
+    "torch": "x.detach()",
+    "tensorflow": "tf.stop_gradient(x)",
+    "mindspore": "mindspore.ops.stop_gradient(x)",
+    "jax": "jax.lax.stop_gradient(x)",
+}
+
+
+def run(target, call=None, **options):
+    if call is not None:
+        contract = Contract("planted", Operation.WHERE, call, Rules())
+        target = replace(target, runner=replace(target.runner, load_contracts=lambda: [contract]))
+    settings = Settings(**options)
+    keys = plan([target], settings)
+    with Session([target], settings) as session:
+        return session.result(keys, keys, session.run(keys))
+
+
+@pytest.mark.parametrize("framework", SELECT)
+def test_every_mode_runs_and_only_derivatives_see_a_stopped_gradient(target, framework):
+    modes = tuple(runners()[framework].modes)
+    result = run(target(framework), SELECT[framework].format(x=STOPPED[framework]), modes=modes)
+    assert {check.mode for check in result.checks if check.cases} == set(modes), [c.note for c in result.checks]
+    # The compiled gradient is wrong too, but as the eager one is, which makes it the same cause.
+    wrong = {finding.mode for finding in result.findings if finding.kind == "wrong-gradient" and finding.reproduced}
+    assert wrong == {"grad", "jvp"}
+    assert not [finding.summary for finding in result.findings if finding.mode == "eager"]
+
+
+@pytest.mark.parametrize(("framework", "variable"), [("torch", "TORCHDYNAMO_DISABLE"), ("jax", "JAX_DISABLE_JIT")])
+def test_a_compiled_mode_that_does_not_compile_is_an_error(target, monkeypatch, framework, variable):
+    monkeypatch.setenv(variable, "1")
+    (check,) = run(target(framework), SELECT[framework].format(x="x"), modes=("compiled",)).checks
+    assert (check.verdict, check.note) == ("error", "the call was not compiled")
+
+
+def test_torch_compile_without_a_compiler_is_unsupported(target, monkeypatch):
+    monkeypatch.setenv("CXX", "no-such-compiler")
+    (check,) = run(target("torch"), apis=("torch.gather",), modes=("compiled",)).checks
+    assert check.verdict == "unsupported"
+    assert "C++ compiler" in check.note
+
+
+@pytest.mark.parametrize("framework", SELECT)
+def test_cuda_without_a_gpu_is_one_clear_error(target, monkeypatch, framework):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    with pytest.raises(UsageError, match="leave out --device"):
+        run(replace(target(framework), device="cuda"), modes=("eager",))

@@ -1,0 +1,44 @@
+"""Outcomes of the real frameworks that the oracle once held against them."""
+
+import numpy as np
+
+from scattercheck.oracles.batch import Batch
+from scattercheck.oracles.derivative import Jacobian
+from scattercheck.oracles.operations import expect
+from scattercheck.oracles.rules import Index, Operation, Reducer, Rules, Stance
+
+DENORMAL = np.finfo(np.float32).tiny / 2
+
+
+def floats(*values):
+    return np.array(values, np.float32)
+
+
+def test_a_python_scalar_may_be_flushed_as_it_is_narrowed():
+    def stance(x):
+        return expect(Operation.WHERE, Rules(), Batch.of(x=x, mask=np.array([True]), value=float(DENORMAL))).stance
+
+    assert stance(floats(1)) is Stance.UNDEFINED
+    assert stance(np.ones(1)) is Stance.VALID
+
+
+def test_a_denormal_divisor_may_be_refused_as_zero():
+    batch = Batch.of(x=floats(1), index=np.array([0]), updates=floats(DENORMAL))
+    assert expect(Operation.SCATTER_SLICES, Rules(reducer=Reducer.DIV), batch).stance is Stance.OPTIONAL
+
+
+def test_a_bad_index_beside_an_empty_slice_need_not_raise():
+    def stance(part):
+        batch = Batch.of(x=np.ones((1, 1), np.float32), key=([-2], part), value=9.0)
+        return expect(Operation.SUBSCRIPT_WRITE, Rules(negative=Index.WRAPS), batch).stance
+
+    assert stance(slice(None, -1)) is Stance.UNDEFINED
+    assert stance(slice(None)) is Stance.INVALID
+
+
+def test_the_tangent_of_a_loser_may_cancel_with_a_rounding_error():
+    batch = Batch.of(x=floats(49), index=np.zeros(3, np.int64), value=9.0)
+    result = expect(Operation.SCATTER_SLICES, Rules(reducer=Reducer.MIN), batch).result
+    admissible = Jacobian.of(result, result.value).push_forward(floats(-2, 0))
+    assert admissible.admits(floats(1.19e-7)).all()
+    assert not admissible.admits(floats(1e-4)).any()
