@@ -76,7 +76,10 @@ class Host:
             environment |= HEAP_CHECKS
         imports = "\n".join([runner.imports, *dict.fromkeys(runner.preload.get(mode, "") for mode in modes)])
         with socket.socket(socket.AF_UNIX) as listener, self.address.log.open("wb") as log:
-            listener.bind(str(self.address.socket))
+            try:
+                listener.bind(str(self.address.socket))
+            except OSError as error:
+                raise UsageError(f"Cannot make a socket in {folder} ({error}). Set TMPDIR to a short path.") from error
             listener.listen(128)
             try:
                 self._process = subprocess.Popen(

@@ -105,4 +105,5 @@ def to_numpy(runner: Runner, device: str, expression: str, dtype: str) -> str:
 
 
 def rename(source: str, name: str, to: str) -> str:
-    return re.sub(rf"(?<![\w.\"])(?<!the )(?<!not ){name}\b", to, source)
+    """Rename a function of a program, but not an attribute or a word in a string."""
+    return re.sub(rf'"[^"\n]*"|(?<![\w.]){name}\b', lambda match: to if match[0] == name else match[0], source)

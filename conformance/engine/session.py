@@ -1,5 +1,6 @@
 """A run: starts its targets, has its checks run, and assembles the result. The CLI and pytest both drive this."""
 
+import os
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -44,6 +45,8 @@ class Session:
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
+        if not hasattr(os, "fork"):
+            raise UsageError("Checks need a system that can fork processes, such as Linux. On Windows, use WSL.")
         with ExitStack() as stack:
             self._folder = Path(
                 stack.enter_context(tempfile.TemporaryDirectory(prefix="sc-", ignore_cleanup_errors=True))
