@@ -61,8 +61,6 @@ class _Process:
     # What it has run for this check.
     history: list[Step] = field(default_factory=list)
     first_size: int | None = None
-    # It has served another check before.
-    inherited: bool = False
 
 
 # A worker that an earlier check of this process has left, and whose settings. Starting one costs more than many checks.
@@ -97,7 +95,7 @@ class Processes:
             while _spare:
                 _spare.popitem()[1].worker.close()
             for setup, process in self._processes.items():
-                _spare[self._address, setup] = replace(process, history=[], inherited=True)
+                _spare[self._address, setup] = replace(process, history=[])
             self._processes.clear()
         self.restart()
 
@@ -122,10 +120,7 @@ class Processes:
         try:
             replies, size = self.worker(setup).ask(self.patience(trial.variant), *message)
         except Died as death:
-            inherited = self._processes[setup].inherited
             self.restart(setup)
-            if inherited:
-                return self.run(trial, step)
             broken = trial.demands.expectation.detail if trial.demands.result is None else ""
             return Seen(trial, (), [Failure("hang" if isinstance(death, Hung) else "crash", symptom=broken)], death)
         outcomes = read_outcomes(replies, sent)
@@ -137,9 +132,6 @@ class Processes:
         if worn or (seen.error is not None and re.search(self.target.runner.poisons, seen.error)):
             self.restart(setup)
         return seen
-
-    def has_a_past(self) -> bool:
-        return any(process.inherited for process in self._processes.values())
 
 
 def read_outcomes(replies: Sequence[Any], sent: Sequence[tuple[str, Shape, bytes]]) -> list[Outcome]:

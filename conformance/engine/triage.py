@@ -118,7 +118,6 @@ class Triage:
         failure, stateful = found.failure, self.causes.stateful()
         # State that is known to leak from call to call may go wrong in any way.
         is_known = any(cause.fault == failure.fault or cause.finding.reproduced for cause in stateful)
-        inherited = self.processes.has_a_past()
         if found.seen.trial.variant.style in (Style.THREADS, Style.TWICE):
             # A race shows by chance, and more often in a large case, so there is nothing to shrink by.
             if not is_known:
@@ -139,8 +138,7 @@ class Triage:
         ]
         if alone and self._record(self._shrink(alone[0], fresh=True), confirmed_only=True):
             return
-        if is_known or inherited:
-            # What other checks did in a worker is not this one's history.
+        if is_known:
             self._blamed_on_state += 1
         elif is_missing_check(failure):
             self._put_off.append((found, history))
