@@ -26,7 +26,7 @@ class Profile:
 _THREE = ("torch", "tensorflow", "mindspore")
 PROFILES = {
     "quick": Profile(
-        modes=("eager", "session", "grad"), frameworks=_THREE, random=10, other_modes=60, shapes=12, stride=8
+        modes=("eager", "session", "grad"), frameworks=_THREE, random=25, other_modes=60, shapes=12, stride=8
     ),
     "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=150, other_modes=200, shapes=14),
     "deep": Profile(

@@ -25,8 +25,8 @@ _CONTENT = {"outlier", "indices", "mask", "values", "key"}
 _MAPPING = {"unmapped", "negative axis", "key", "batched", "single index", "empty", "rank-0 index", "rank-0 updates"}
 _MAPPING |= {f"broadcast {name}" for name in ("updates", "mask", "input", "index")}
 _NARROW = ("uint8", "int8", "bfloat16", "float16")
-# Of the large sizes, those just past a threshold. The random search has the others.
-_SIZES = (8, 17, 33, 129, 256, 257, 2049, 65537)
+# Of the large sizes, those next to a threshold. The random search has the others.
+_SIZES = (8, 17, 33, 129, 256, 257, 2047, 2049, 65537)
 # From this size on a case has the fewest axes, unless it asks for more. Kernels often have a path for vectors.
 _VECTOR = 600
 
@@ -60,6 +60,8 @@ _THEMES: tuple[Theme, ...] = (
         "values": ("exact sums",),
         "large index count": (600,),
     },
+    {"index dtype": ("uint8", "int8"), "large other axis": (129,)},
+    {"axis": (1,), "diagonal": None},
     {"rank": (1,), "outlier": None},
     {"rank": (1,), "indices": None},
     {"layout": ("strided", "expanded"), "view axis": (1,)},
@@ -97,6 +99,11 @@ def _alone(space: Space, pins: Pins, known: frozenset[str], source: Source) -> I
     """Each other option of each choice that `pins` brought up, with what that brings up in turn."""
     parent = _build(space, pins, source)
     seen = known | set(parent.choices)
+    # The numbers that a class brings up, such as a rank or a set of axes, also get their highest value.
+    numbers = {label: parent.options[label][-1] for label, value in parent.choices.items() if isinstance(value, int)}
+    highest = {label: n for label, n in numbers.items() if label not in known and not is_class(label, n)}
+    if pins and (highest or "high rank" in pins):
+        yield _build(space, {"rank": MAX_RANK, **pins, **highest}, source)
     for label in [label for label, value in parent.choices.items() if label not in known and is_class(label, value)]:
         for option in parent.options[label][1:]:
             if option != RESHAPED and (isinstance(option, str) or option in _SIZES):

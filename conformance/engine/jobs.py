@@ -36,7 +36,11 @@ def _serve(connection: Connection, parent: int, work: Callable[[Task], Answer]) 
 class Jobs(Generic[Task, Answer]):
     """Forked, so that they share what is loaded. concurrent.futures would outlive a parent that is killed."""
 
-    def __init__(self, count: int, work: Callable[[Task], Answer], lost: Callable[[Task], Answer]) -> None:
+    def __init__(
+        self, count: int, work: Callable[[Task], Answer], lost: Callable[[Task], Answer], load: Callable[[Task], float]
+    ) -> None:
+        """`load` is the share of a core that a task keeps busy."""
+        self._load = load
         self._count = count
         self._work = work
         self._lost = lost
@@ -56,7 +60,7 @@ class Jobs(Generic[Task, Answer]):
         return ours
 
     def _feed(self, tasks: Iterator[Task]) -> None:
-        while len(self._busy) < self._count and (task := next(tasks, None)) is not None:
+        while sum(map(self._load, self._busy.values())) < self._count and (task := next(tasks, None)) is not None:
             connection = self._idle()
             self._busy[connection] = task
             connection.send(task)

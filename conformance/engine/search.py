@@ -42,7 +42,8 @@ def allowances(subject: Subject, profile: Profile) -> tuple[float, float]:
     """What a check may spend on boundary cases and on random ones, in the milliseconds of the cost model."""
     forms = max(len(subject.contracts), 1)
     if _is_thorough(subject):
-        return ALL_BOUNDARIES * forms / (profile.stride if subject.alias else 1), profile.random * sqrt(forms)
+        share = 1 / profile.stride if subject.alias else 1
+        return ALL_BOUNDARIES * forms * share, profile.random * sqrt(forms) * share
     shape = min(variant.cost.shape for variant in subject.variants.values())
     # Other modes run kernels that the eager check has already searched, unless there is no such check.
     alone = all(subject.eager(contract) is None for contract in subject.contracts.values())

@@ -67,7 +67,7 @@ assert np.lib.NumpyVersion(np.__version__) < "2.0.0", f"MindSpore is built for N
 
 
 def documentation(api: str) -> str:
-    namespace = api.split(".")[1]
+    namespace = api.removeprefix("mindspore.").partition(".")[0]
     folder = "mindspore/Tensor" if namespace == "Tensor" else namespace
     return f"https://www.mindspore.cn/docs/en/master/api_python/{folder}/{api}.html"
 

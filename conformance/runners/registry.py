@@ -41,4 +41,6 @@ def runners() -> Mapping[str, Runner]:
 
 
 def with_contracts(runner: Runner, extra: list[Contract] | tuple[Contract, ...]) -> Runner:
-    return replace(runner, load_contracts=lambda: (*runner.load_contracts(), *extra))
+    """Another package's operator has no page in the framework's documentation."""
+    added = [replace(contract, source=contract.source or f"the docstring of {contract.api}") for contract in extra]
+    return replace(runner, load_contracts=lambda: (*runner.load_contracts(), *added))

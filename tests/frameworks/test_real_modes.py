@@ -8,10 +8,11 @@ from scattercheck.contracts.contract import Contract
 from scattercheck.engine.plan import plan
 from scattercheck.engine.session import Session
 from scattercheck.errors import UsageError
-from scattercheck.oracles.rules import Operation, Rules
+from scattercheck.oracles.rules import Condition, Operation, Rules
 from scattercheck.runners.registry import runners
 from scattercheck.settings import Settings
 
+BROADCASTS = Rules().optional(Condition.BROADCAST_MASK, Condition.BROADCAST_INPUT, Condition.BROADCAST_UPDATES)
 SELECT = {
     "torch": "torch.where(mask, updates, {x})",
     "tensorflow": "tf.where(mask, updates, {x})",
@@ -28,7 +29,7 @@ STOPPED = {
 
 def run(target, call=None, **options):
     if call is not None:
-        contract = Contract("planted", Operation.WHERE, call, Rules())
+        contract = Contract("planted", Operation.WHERE, call, BROADCASTS)
         target = replace(target, runner=replace(target.runner, load_contracts=lambda: [contract]))
     settings = Settings(**options)
     keys = plan([target], settings)
@@ -43,7 +44,7 @@ def test_every_mode_runs_and_only_derivatives_see_a_stopped_gradient(target, fra
     assert {check.mode for check in result.checks if check.cases} == set(modes), [c.note for c in result.checks]
     # The compiled gradient is wrong too, but as the eager one is, which makes it the same cause.
     wrong = {finding.mode for finding in result.findings if finding.kind == "wrong-gradient" and finding.reproduced}
-    assert wrong == {"grad", "jvp"}
+    assert wrong == {"grad", "jvp"}, [(f.mode, f.summary, f.actual.text) for f in result.findings]
     assert not [finding.summary for finding in result.findings if finding.mode == "eager"]
 
 

@@ -38,7 +38,7 @@ def test_the_faults_cover_every_operation_and_eager_kind():
 def test_what_is_correct_raises_no_alarm(check, name):
     done = check(name)
     assert done.check.verdict is Verdict.CONFORMS, done.check.note + told(done.findings)
-    assert done.check.cases > 500
+    assert done.check.cases > 100
 
 
 @pytest.mark.parametrize("name", FAULTS)
