@@ -46,7 +46,7 @@ class Jacobian:
                 slope = chosen.astype(np.float64)
                 # A rule may weigh every update that lands here, winner or not, and divide by the sum of the weights.
                 sharers = np.bincount(cell, chosen, forward.size)[cell]
-                tied, free, roundings = chosen & (sharers > 1), sharers == 0, 3.0 * (c.landings[cell] > 0)
+                tied, free, roundings = chosen & (sharers > 1), sharers == 0, 3.0 + c.landings[cell] * c.reduces
             elif c.rules.reducer in PRODUCTS:
                 slope, free = _product_slopes(c.reduction)
                 roundings = 8.0 * c.reduction.count[c.reduction.cell]

@@ -80,6 +80,8 @@ def _subscript(args: Arguments, x: Array, parts: list[Any]) -> Array:
     except IndexError as error:
         if any(isinstance(part, np.ndarray) and part.dtype.kind == "b" and (part != part[0]).any() for part in parts):
             raise Uneven from None
+        if any(isinstance(part, np.ndarray) and part.dtype.kind == "b" and not part.any() for part in parts):
+            raise Irregular(Condition.BAD_SHAPE, Stance.UNDEFINED, "a mask selects nothing") from None
         args.refuse(Condition.BAD_SHAPE, str(error).strip())
     if len({case.shape for case in found}) > 1:
         raise Uneven

@@ -44,7 +44,7 @@ _BROADCASTS: tuple[Theme, ...] = tuple(
 )
 _THEMES: tuple[Theme, ...] = (
     # What a narrow type cannot index, or count.
-    {"rank": (1,), "index dtype": ("uint8", "int8"), "large indexed axis": (257,)},
+    {"rank": (1,), "index dtype": ("uint8", "int8"), "indices": ("descending",), "large indexed axis": (257,)},
     {"index dtype": ("int16", "uint16"), "large indexed axis": (65537,)},
     {"dtype": _NARROW, "indices": ("all the same",), "values": ("exact sums",), "large index count": (600, 256, 4200)},
     {"dtype": ("int32", "int64", "float64", "float16", "uint8"), "values": ("extremes", "fine", "tied")},
@@ -201,7 +201,7 @@ def boundary_structures(space: Space, key: str = "", stride: int = 1, alias: int
             _plans[alike] = _for_form(replace(space, forms=(form,)), key)
         groups = _plans[alike]
         # The first two shapes are the plain case and what most often goes wrong with it.
-        cut = 2 + (len(groups) - 2) * number // len(ways)
+        cut = 2 + (len(groups) - 2) * space.forms.index(form) // len(space.forms)
         rest = groups[cut:] + groups[2:cut]
         turned = groups[:2] + rest if stride == 1 or not number + alias else groups[:1] + rest[alias % stride :: stride]
         plans.append([(form.name, variant, group) for group in turned])

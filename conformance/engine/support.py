@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from scattercheck.engine.bench import Bench
 from scattercheck.engine.processes import Seen, Step
+from scattercheck.runners.runner import Style
 from scattercheck.strategies.structure import Structure, build
 
 # The API or one of its options is not in this version.
@@ -68,16 +69,19 @@ class Support:
         eager_fails_too = not seen.failures and self.subject.mode != "eager"
         no_kernel = self.bench.lacks_kernel(seen.error) and not self._promised(structure)
         too_large = structure.elements > 2000 and bool(OUT_OF_MEMORY.search(seen.error or ""))
-        return eager_fails_too or no_kernel or too_large or not self._documented_index(structure)
+        # A lock promises that no update is lost, not that a framework takes calls from any thread.
+        threaded = seen.trial.variant.style is Style.THREADS
+        return eager_fails_too or no_kernel or too_large or threaded or not self._documented_index(structure)
 
     def _promised(self, structure: Structure) -> bool:
         """Documented dtypes are promised for plain calls. No documentation lists them for gradients or compilers."""
         contract = self.subject.contracts[structure.form.name]
         if self.subject.eager(contract) is not None or not self._documented_index(structure):
             return False
-        if structure.index_dtype not in (None, structure.form.rules.index_dtypes[0]):
+        usual = structure.form.rules.index_dtypes[0]
+        if structure.index_dtype not in (None, usual):
             # The dtype works with the usual index, and not even the simplest call does with this documented one.
-            return self._probe(structure, None) is None and self._probe(structure, structure.index_dtype) is not None
+            return self._probe(structure, usual) is None and self._probe(structure, structure.index_dtype) is not None
         return structure.dtype in contract.dtypes
 
     def _documented_index(self, structure: Structure) -> bool:

@@ -49,6 +49,7 @@ NO_KERNEL = "|".join(
         "There is no branch to go function",
         "bprop not defined",
         "not supported for gradient",
+        "gradient not support for complex",
         "does not support view input",
         # mindspore.jvp differentiates twice, which needs a result whose shape does not depend on the data.
         "sense must not be dynamic shape",
@@ -56,6 +57,7 @@ NO_KERNEL = "|".join(
         "runtime_info. is null",
         # A vmap rule that cannot map this argument.
         "vmap currently not support",
+        "For operator NonZero, all axis should be none",
         "The (source axis|batch dimension) of",
     )
 )

@@ -67,3 +67,16 @@ def test_cuda_without_a_gpu_is_one_clear_error(target, monkeypatch, framework):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     with pytest.raises(UsageError, match="leave out --device"):
         run(replace(target(framework), device="cuda"), modes=("eager",))
+
+
+@pytest.mark.parametrize(
+    ("framework", "api", "mode", "refusal"),
+    [
+        ("torch", "torch.Tensor.__setitem__", "eager", "not implemented for"),
+        ("mindspore", "mindspore.ops.ScatterDiv", "sequence", "must not contain 0"),
+    ],
+)
+def test_a_missing_kernel_or_an_error_in_a_thread_is_no_violation(target, framework, api, mode, refusal):
+    result = run(target(framework), apis=(api,), modes=(mode,), profile="ci")
+    assert result.checks[0].cases
+    assert not [finding.summary for finding in result.findings if refusal in finding.actual.text]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from scattercheck.oracles.batch import Batch
+from scattercheck.oracles.batch import Batch, Name
 from scattercheck.oracles.derivative import Jacobian
 from scattercheck.oracles.operations import expect
-from scattercheck.oracles.rules import Index, Operation, Reducer, Rules, Stance
+from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules, Stance
 
 DENORMAL = np.finfo(np.float32).tiny / 2
 
@@ -42,3 +42,17 @@ def test_the_tangent_of_a_loser_may_cancel_with_a_rounding_error():
     admissible = Jacobian.of(result, result.value).push_forward(floats(-2, 0))
     assert admissible.admits(floats(1.19e-7)).all()
     assert not admissible.admits(floats(1e-4)).any()
+
+
+def test_the_rounding_of_a_loser_grows_with_the_number_of_updates():
+    batch = Batch.of(x=floats(49), index=np.zeros(600, np.int64), value=9.0)
+    result = expect(Operation.SCATTER_SLICES, Rules(reducer=Reducer.MIN), batch).result
+    of_x = Jacobian.of(result, result.value).pull_back(floats(1)).between(0, 1)
+    assert of_x.admits(floats(8.9e-7)).all()
+    assert not of_x.admits(floats(1e-3)).any()
+
+
+def test_indices_that_do_not_fit_a_mask_that_selects_nothing_need_not_raise():
+    batch = Batch.of(x=np.ones((2, 1), np.float32), mask1=np.array([False]), key=([1, 0], Name("mask1")), value=9.0)
+    rules = Rules().valid(Condition.BROADCAST_INDEX)
+    assert expect(Operation.SUBSCRIPT_WRITE, rules, batch).stance is Stance.UNDEFINED
