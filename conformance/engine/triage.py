@@ -70,7 +70,8 @@ class Triage:
                 found = self._without(found, *known)
             if found:
                 self._investigate(found, history)
-                if failure.fault == "accepts-invalid":
+                # The calls that were accepted may have corrupted the worker. Any other keeps its history.
+                if is_missing_check(failure):
                     self.processes.restart()
 
     def _without(self, found: Evidence, cause: Cause, trigger: Trigger) -> Evidence | None:
