@@ -11,7 +11,7 @@ from random import Random
 from typing import TypeVar
 
 from scattercheck.strategies.draw import Source, Value, topic
-from scattercheck.strategies.sketch import LARGE, MAX_RANK, RESHAPED
+from scattercheck.strategies.sketch import EMPTY_AXIS, LARGE, MAX_RANK, RESHAPED
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build, is_class
 
@@ -69,6 +69,9 @@ _THEMES: tuple[Theme, ...] = (
     {"rank": (3,), "axis": (0,), "count": (1,), "layout": None},
     {"key": None, "negative step": ("yes",)},
     {"key": None, "outlier": ("negative", "just past the end")},
+    # Work is split between threads by dividing by a size.
+    {"flaw": (EMPTY_AXIS,), "large index count": (2049,)},
+    {"empty": ("other axis",), "rank": (2,), "large index count": (2049,)},
     {"empty": None, "dtype": ("float16", "int32")},
     *_BROADCASTS,
     {"unmapped": None, "broadcast mask": ("yes",)},

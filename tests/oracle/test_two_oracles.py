@@ -90,7 +90,13 @@ def compare(form, batch, tally, evaluations=1):
         if second.broken:
             assert first.result is None, arguments
             # Where shapes do not fit, whether an index is in range has no answer.
-            assert first.stance in second.broken or first.condition is Condition.BAD_INDEX, (first, arguments)
+            # The second oracle leaves out the exception for a call that addresses nothing.
+            masks = [value for name, value in arguments.items() if name.startswith("mask")]
+            excused = first.stance is Stance.UNDEFINED and any(not mask.any() for mask in masks)
+            assert excused or first.stance in second.broken or first.condition is Condition.BAD_INDEX, (
+                first,
+                arguments,
+            )
             tally["refused"] += 1
             return
         assert first.result is not None, (first, arguments)
