@@ -7,6 +7,7 @@ kill the process are left out, since it would not survive them. Neither side's i
 import os
 import sys
 import time
+import warnings
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
@@ -78,7 +79,8 @@ def plain(subject: Subject) -> float:
 
 
 def main() -> None:
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    warnings.simplefilter("ignore")
     sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "support"))
     from planted_faults import FAULTS
     from planted_runner import contract, target

@@ -50,7 +50,7 @@ def _marks(found: Evidence) -> tuple[object, ...]:
 
 def identify(subject: Subject, found: Evidence) -> str:
     structure = found.steps[-1].structure
-    way = () if found.stateful else (structure.form.name, structure.variant)
+    way = () if found.stateful or is_missing_check(found.failure) else (structure.form.name, structure.variant)
     key = digest(subject.target.info.device, subject.api, subject.mode, way, _marks(found), found.spread)
     return f"{subject.api}-{subject.mode}-{found.failure.fault}-{key}"
 
