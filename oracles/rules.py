@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
+from functools import cached_property
 from typing import Any, Self
 
 
@@ -203,7 +204,11 @@ class Rules:
         return self.stances.get(condition) or DEFAULT_STANCES.get(condition, Stance.INVALID)
 
     def allows(self, condition: Condition) -> bool:
-        return self.stance(condition) in (Stance.VALID, Stance.OPTIONAL)
+        return condition in self._allowed
+
+    @cached_property
+    def _allowed(self) -> tuple[Condition, ...]:
+        return tuple(condition for condition in Condition if self.stance(condition) in (Stance.VALID, Stance.OPTIONAL))
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)

@@ -6,13 +6,14 @@ one shape stand together, the most telling shapes first, since a compiled mode p
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, lru_cache
 from itertools import product, zip_longest
 from random import Random
 from typing import TypeVar
 
 from scattercheck.strategies.draw import Source, Value, topic
 from scattercheck.strategies.sketch import EMPTY_AXIS, LARGE, MAX_RANK, RESHAPED
-from scattercheck.strategies.space import Space
+from scattercheck.strategies.space import Form, Space
 from scattercheck.strategies.structure import Structure, build, is_class
 
 Pins = Mapping[str, Value]
@@ -29,6 +30,8 @@ _NARROW = ("uint8", "int8", "bfloat16", "float16")
 _SIZES = (8, 17, 33, 129, 256, 257, 2047, 2049, 65537)
 # From this size on a case has the fewest axes, unless it asks for more. Kernels often have a path for vectors.
 _VECTOR = 600
+# How many kinds of form keep their boundary cases, at about 2 MB each. Checks of one operation follow each other.
+PLANS = 32
 
 # The threshold of every parallel kernel is below this, and a check that fails in another thread may not reach Python.
 _PARALLEL: Theme = {"large index count": LARGE[-1:], "outlier": ("none", "just past the end", "negative")}
@@ -89,7 +92,7 @@ def _shapes(key: str) -> Source:
             return 1 + Random(key + label).randrange(min(count - 1, 2))
         return Random(key + label).randrange(count) if label == "axis" else 0
 
-    return choose
+    return cache(choose)
 
 
 def _build(space: Space, pins: Pins, source: Source) -> Structure:
@@ -99,8 +102,8 @@ def _build(space: Space, pins: Pins, source: Source) -> Structure:
 
 
 def _alone(space: Space, pins: Pins, known: frozenset[str], source: Source) -> Iterator[Structure]:
-    """Each other option of each choice that `pins` brought up, with what that brings up in turn."""
-    parent = _build(space, pins, source)
+    """`pins`, then each other option of each choice that they brought up, with what that brings up in turn."""
+    yield (parent := _build(space, pins, source))
     seen = known | set(parent.choices)
     # The numbers that a class brings up, such as a rank or a set of axes, also get their highest value.
     numbers = {label: parent.options[label][-1] for label, value in parent.choices.items() if isinstance(value, int)}
@@ -110,9 +113,7 @@ def _alone(space: Space, pins: Pins, known: frozenset[str], source: Source) -> I
     for label in [label for label, value in parent.choices.items() if label not in known and is_class(label, value)]:
         for option in parent.options[label][1:]:
             if option != RESHAPED and (isinstance(option, str) or option in _SIZES):
-                chosen = {**pins, label: option}
-                yield _build(space, chosen, source)
-                yield from _alone(space, chosen, seen, source)
+                yield from _alone(space, {**pins, label: option}, seen, source)
 
 
 def _together(space: Space, theme: Theme, pins: Pins, source: Source) -> Iterator[Structure]:
@@ -140,10 +141,6 @@ def _misshapen(space: Space, source: Source) -> Iterator[Structure]:
             yield build(space, {**pins, "changed argument": name, "change": change, "changed axis": axis}, source)
 
 
-def _topics(structure: Structure) -> frozenset[str]:
-    return frozenset(topic(label) for label, value in structure.unusual.items() if is_class(label, value))
-
-
 def _in_turns(lists: Iterable[Iterable[Item]]) -> Iterator[Item]:
     return (item for row in zip_longest(*lists) for item in row if item is not None)
 
@@ -152,42 +149,44 @@ def _spread(structures: Iterable[Structure]) -> Iterator[Structure]:
     """One of each combination of topics, then a second of each: a short budget still sees them all."""
     groups: dict[frozenset[str], list[Structure]] = {}
     for structure in structures:
-        groups.setdefault(_topics(structure), []).append(structure)
+        groups.setdefault(structure.topics, []).append(structure)
     return _in_turns(groups.values())
 
 
-def _for_form(space: Space, key: str) -> list[list[Pins]]:
-    """The choices of each boundary case, in groups of one shape."""
+@lru_cache(PLANS)
+def _for_form(space: Space, key: str) -> list[list[Structure]]:
+    """The boundary cases, in groups of one shape."""
     source = _shapes(key)
-    base = build(space, {}, source)
-    alone = [base, *_alone(space, {}, frozenset({"form", "variant"}), source)]
+    alone = list(_alone(space, {}, frozenset({"form", "variant"}), source))
+    base = alone[0]
     # Of the parts of a subscript, a tensor reaches the most code.
     start: Pins = {"key.0": "tensor"} if "tensor" in base.options.get("key.0", ()) else {}
-    content = sorted((s for s in alone if _topics(s) <= _CONTENT), key=lambda s: "outlier" not in _topics(s))
+    content = sorted((s for s in alone if s.topics <= _CONTENT), key=lambda s: "outlier" not in s.topics)
     first = [
         build(space, start, source),
         # Complex numbers have a convention of their own for derivatives.
         *([build(space, {**start, "dtype": "complex64", "indices": "colliding"}, source)] if space.smooth else []),
         *(s for theme in _BROADCASTS * space.mapped for s in _together(space, theme, {**start, "examples": 2}, source)),
         *(() if space.smooth or space.mapped else _together(space, _PARALLEL, start, source)),
-        *(s for s in alone if "rank-0 input" in _topics(s)),
+        *(s for s in alone if "rank-0 input" in s.topics),
         *(s for theme in _ROUNDING for s in _together(space, theme, start, source)),
     ]
     themed = (s for n, theme in enumerate(_THEMES) for s in _together(space, theme, {}, _shapes(f"{key}{n}")))
     rest = _in_turns([_spread(alone), _spread(themed), _misshapen(space, source)])
-    groups: dict[str, dict[str, Pins]] = {}
+    groups: dict[str, dict[str, Structure]] = {}
     ordered = [*first, *content, *rest]
     if space.mapped:
         # A rule for mapping works on shapes and axes, and leaves the values to the kernel.
-        ordered.sort(key=lambda structure: not _topics(structure) <= _MAPPING)
+        ordered.sort(key=lambda structure: not structure.topics <= _MAPPING)
     for structure in ordered:
         # Different changes often come to the same shapes.
         choices = repr([item for item in structure.unusual.items() if not item[0].startswith("change")])
-        groups.setdefault(structure.signature, {}).setdefault(choices, structure.unusual)
+        groups.setdefault(structure.signature, {}).setdefault(choices, structure)
     return [list(group.values()) for group in groups.values()]
 
 
-_plans: dict[object, list[list[Pins]]] = {}
+# One form of each kind, whose boundary cases serve them all.
+_models: dict[str, Form] = {}
 
 
 def boundary_structures(space: Space, key: str = "", stride: int = 1, alias: int = 0) -> Iterator[Structure]:
@@ -199,14 +198,11 @@ def boundary_structures(space: Space, key: str = "", stride: int = 1, alias: int
     ways = [(form, variant) for form in space.forms for variant in form.variants]
     plans = []
     for number, (form, variant) in enumerate(ways):
-        alike = (key, form.kind, replace(space, forms=()))
-        if alike not in _plans:
-            _plans[alike] = _for_form(replace(space, forms=(form,)), key)
-        groups = _plans[alike]
+        groups = _for_form(replace(space, forms=(_models.setdefault(form.kind, form),)), key)
         # The first two shapes are the plain case and what most often goes wrong with it.
         cut = 2 + (len(groups) - 2) * space.forms.index(form) // len(space.forms)
         rest = groups[cut:] + groups[2:cut]
         turned = groups[:2] + rest if stride == 1 or not number + alias else groups[:1] + rest[alias % stride :: stride]
-        plans.append([(form.name, variant, group) for group in turned])
-    for name, variant, group in _in_turns([plans[0], _in_turns(plans[1:])]):
-        yield from (build(space, {**pins, "form": name, "variant": variant}) for pins in group)
+        plans.append([(form, variant, group) for group in turned])
+    for form, variant, group in _in_turns([plans[0], _in_turns(plans[1:])]):
+        yield from (structure.through(space, form, variant) for structure in group)

@@ -1,6 +1,7 @@
 """Memory layouts: the same values as a view of other storage."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -41,13 +42,16 @@ class Layout:
         return array[(*(slice(None),) * (self.axis + 1), slice(1))]
 
 
+@cache
+def _fitting(kinds: tuple[str, ...], rank: int, written: bool) -> tuple[str, ...]:
+    """Writing to an expanded view has no meaning."""
+    known = (kind for kind in LAYOUTS if kind in kinds and not (written and "expanded" in kind))
+    return tuple(kind for kind in known if rank > ("transposed" in kind))
+
+
 def draw_layout(draw: Draw, name: str, shape: Shape, kinds: tuple[str, ...], written: bool) -> Layout | None:
     rank = len(shape)
-    # Writing to an expanded view has no meaning.
-    fitting = [
-        k for k in LAYOUTS if k in kinds and not (written and "expanded" in k) and (rank > 1 or "transposed" not in k)
-    ]
-    if not rank or not fitting:
+    if not (fitting := _fitting(kinds, rank, written)):
         return None
     kind = draw.pick(f"layout.{name}", ("contiguous", *fitting), 0.8)
     if kind == "contiguous":

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import prod
 from typing import Any
 
@@ -60,6 +61,7 @@ class Sketch:
         self.index_dtype: DType | None = None
         self._room = ROOM
         self._largest = 1
+        self._has_outlier = False
 
     def _flaws(self, conditions: Sequence[Condition]) -> tuple[str, ...]:
         flaws = [NO_FLAW, RESHAPED]
@@ -102,7 +104,7 @@ class Sketch:
     def _large(self, label: str, room: int) -> int:
         # Large sizes are costly, so few structures have any.
         huge = self.draw.number(f"large {label}", LARGE, 0.955)
-        return max(size for size in LARGE if size <= min(huge, room))
+        return huge if huge <= room else max(size for size in LARGE if size <= room)
 
     def _addressing(self, size: int) -> int:
         """Count a size along the indexed axis. A tensor has either the indexed size or the index count, not both."""
@@ -202,18 +204,16 @@ class Sketch:
         return self.draw.pick("indices", indices.PATTERNS, 0.35)
 
     def _index_dtype(self) -> DType:
-        documented = self.rules.index_dtypes
-        name = self.draw.pick("index dtype", (*documented, *(n for n in INTEGERS if n not in documented)), 0.55)
-        self.index_dtype = BY_NAME[name]
+        self.index_dtype = BY_NAME[self.draw.pick("index dtype", _index_dtypes(self.rules.index_dtypes), 0.55)]
         return self.index_dtype
 
     def outlier(self, name: str, dtype: DType, high: bool = True) -> str | None:
         options = (indices.LOW_OUTLIERS if dtype.kind == "i" else ()) + (indices.HIGH_OUTLIERS if high else ())
-        taken = any(label.startswith("outlier") and value != "none" for label, value in self.draw.values.items())
-        if self.flaw != NO_FLAW or taken:
+        if self.flaw != NO_FLAW or self._has_outlier:
             return None
         outlier = self.draw.pick(f"outlier.{name}", ("none", *options), 0.8)
-        return None if outlier == "none" else outlier
+        self._has_outlier = outlier != "none"
+        return outlier if self._has_outlier else None
 
     def position(self, name: str, size: int) -> int:
         """An index as a Python integer."""
@@ -241,10 +241,10 @@ class Sketch:
         dtype, pattern = self._index_dtype(), self.pattern()
         shape = (*picks, len(sizes)) if coordinates else picks
         outlier = self.outlier(name, dtype, high) if prod(shape) else None
-        reach = tuple(min(max(size, 1), int(np.iinfo(dtype).max) + 1) for size in sizes)
-        rest = () if along is None else picks[:along] + picks[along + 1 :]
 
         def fill(fills: int, rng: np.random.Generator) -> Array:
+            reach = tuple(min(max(size, 1), int(np.iinfo(dtype).max) + 1) for size in sizes)
+            rest = () if along is None else picks[:along] + picks[along + 1 :]
             count = prod(picks) if along is None else picks[along]
             found = indices.fill_pattern(pattern, prod(reach), prod(rest), count, fills, rng)
             if along is not None:
@@ -286,6 +286,11 @@ class Sketch:
             outside = size + 1 + inset if at_back else -size - 1 - inset
             bounds.append({"inside": inside, "negative": min(inside - size, -1), "outside": outside}[kind])
         return slice(bounds[0], bounds[1], None if step == 1 else step)
+
+
+@cache
+def _index_dtypes(documented: tuple[str, ...]) -> tuple[str, ...]:
+    return (*documented, *(name for name in INTEGERS if name not in documented))
 
 
 def insert(shape: Shape, axis: int, sizes: Shape) -> Shape:

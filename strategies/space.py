@@ -41,3 +41,7 @@ class Space:
     smooth: bool = False
     # For vmap: also choose the mapped arguments and axes.
     mapped: bool = False
+
+    @cached_property
+    def by_name(self) -> dict[str, Form]:
+        return {form.name: form for form in self.forms}

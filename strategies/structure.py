@@ -1,7 +1,7 @@
 """A structure: everything about a batch of cases but the numbers in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import import_module
 from itertools import product
@@ -60,6 +60,17 @@ class Structure:
         slots = [(slot.shape, NAME[slot.dtype]) for slot in self.slots.values()]
         return repr((slots, self.constants, self.layouts, self.mapped, self.examples))
 
+    @cached_property
+    def topics(self) -> frozenset[str]:
+        """Of its classes of input."""
+        return frozenset(topic(label) for label, value in self.unusual.items() if is_class(label, value))
+
+    def through(self, space: Space, form: Form, variant: str) -> "Structure":
+        """The same cases for another form of the same kind, at a fifth of the cost of building them."""
+        choices = {**self.choices, "form": form.name, "variant": variant}
+        options = {**self.options, "form": tuple(space.by_name), "variant": form.variants}
+        return replace(self, choices=choices, options=options, form=form, variant=variant)
+
     def classes(self) -> Iterator[str]:
         """The classes of input that it belongs to, other than the simplest."""
         for label, value in self.unusual.items():
@@ -102,8 +113,7 @@ def _strategy(operation: Operation) -> ModuleType:
 def build(space: Space, pins: Mapping[str, Value], source: Source = simplest) -> Structure:
     """Make the structure that has the pinned choices, and takes the others from the source."""
     draw = Draw(pins, source)
-    forms = {form.name: form for form in space.forms}
-    form = forms[draw.pick("form", tuple(forms), None)]
+    form = space.by_name[draw.pick("form", tuple(space.by_name), None)]
     variant = draw.pick("variant", form.variants, None)
     if pins.get("example") in EXAMPLES:
         return _published(space, draw, form, variant)
