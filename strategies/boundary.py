@@ -193,7 +193,7 @@ def boundary_structures(space: Space, key: str = "", stride: int = 1, alias: int
     """The boundary cases of every form and variant.
 
     The first form has every second turn. Each other one starts at another place, so that a short budget sees more.
-    With a `stride`, the other forms share the shapes out between them, and so does each `alias` after the first.
+    With a `stride`, the other forms and variants share the shapes out, and so does each `alias` after the first.
     """
     ways = [(form, variant) for form in space.forms for variant in form.variants]
     plans = []
@@ -202,7 +202,8 @@ def boundary_structures(space: Space, key: str = "", stride: int = 1, alias: int
         # The first two shapes are the plain case and what most often goes wrong with it.
         cut = 2 + (len(groups) - 2) * space.forms.index(form) // len(space.forms)
         rest = groups[cut:] + groups[2:cut]
-        turned = groups[:2] + rest if stride == 1 or not number + alias else groups[:1] + rest[alias % stride :: stride]
+        offset = (alias + form.variants.index(variant)) % stride
+        turned = groups[:2] + rest if stride == 1 or not number + alias else groups[:1] + rest[offset::stride]
         plans.append([(form, variant, group) for group in turned])
     for form, variant, group in _in_turns([plans[0], _in_turns(plans[1:])]):
         yield from (structure.through(space, form, variant) for structure in group)

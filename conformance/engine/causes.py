@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from scattercheck.engine.evidence import Evidence, is_missing_check, symptom
 from scattercheck.engine.processes import FATAL
+from scattercheck.engine.search import COSTLY_SHAPE, DEAR_SHAPE
 from scattercheck.engine.shrink import Trigger, matches
 from scattercheck.reports.result import Finding
 from scattercheck.strategies.draw import topic
@@ -36,7 +37,7 @@ def is_slow(found: Evidence) -> bool:
 
 def is_dear(found: Evidence) -> bool:
     """Whether a trial takes so long that failures of one kind and symptom are taken for one cause."""
-    return is_slow(found) or found.seen.trial.variant.cost.shape > 200
+    return is_slow(found) or found.seen.trial.variant.cost.shape > DEAR_SHAPE
 
 
 def _same_way(trigger: Trigger, structure: Structure) -> bool:
@@ -77,7 +78,7 @@ class Causes(dict[str, Cause]):
         if "example" in structure.choices:
             # An example has no classes of input to tell causes apart by.
             return next(((cause, {}) for cause in self.values() if cause.fault == failure.fault), None)
-        costly = failure.fault in FATAL or found.seen.trial.variant.cost.shape > 20
+        costly = failure.fault in FATAL or found.seen.trial.variant.cost.shape > COSTLY_SHAPE
         for cause, known, trigger in self._triggers(failure.fault):
             # A crash of valid calls accounts for that of an invalid one too.
             if known != shown and (known or failure.fault not in FATAL):

@@ -104,8 +104,8 @@ class _Run:
         if self.support.known_missing(structure) or self.triage.is_known_to_harm(step):
             return
         variant = self.subject.variants[structure.variant]
-        if variant.cost.error and self._stalls(step):
-            if allowance.deadline is None or allowance.deadline - time.monotonic() < variant.cost.error / 1000:
+        if variant.cost.error and (condition := self._found_by_kernel(step)):
+            if not allowance.may_stall(condition, variant.cost):
                 return
             step = step._replace(calls=1)
         history = self.bench.processes.history(variant.setup)
@@ -124,9 +124,10 @@ class _Run:
         if seen.failures and triage:
             self.triage.consider(step, seen, history[:earlier])
 
-    def _stalls(self, step: Step) -> bool:
+    def _found_by_kernel(self, step: Step) -> Condition | None:
         trial = self.bench.trial(step.structure, step.batch())
-        return trial is not None and trial.demands.expectation.condition in FOUND_BY_KERNELS
+        condition = trial and trial.demands.expectation.condition
+        return condition if condition in FOUND_BY_KERNELS else None
 
     def verdict(self, findings: Sequence[Finding]) -> tuple[Verdict, str]:
         verdicts = {finding.verdict for finding in findings}

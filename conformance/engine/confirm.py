@@ -20,10 +20,10 @@ class Confirmation(NamedTuple):
     attempts: int
 
 
-def shows(address: Address, script: str, fault: str, timeout: float) -> bool:
+def shows(address: Address, script: str, fault: str, timeout: float, may_stall: bool = False) -> bool:
     try:
         with closing(Worker(address)) as worker:
-            _, code = worker.ask(timeout, "script", script)
+            _, code = worker.ask(timeout, "script", script, may_stall=may_stall)
     except Died as death:
         return fault == ("hang" if isinstance(death, Hung) else "crash")
     # An uncaught error would be a flaw of the script, and proves nothing.
@@ -42,9 +42,8 @@ def confirm(subject: Subject, found: Evidence, timeout: float) -> Confirmation:
     # Some faults of memory show only under the heap checks, which the script then has to turn on.
     for address in dict.fromkeys((target.plain, target.guarded)):
         script = reproducer(earlier, trial, found.failure, found.rounds, heap_checks=address != target.plain)
-        tried.append(
-            Confirmation(script, sum(shows(address, script, fault, timeout) for _ in range(attempts)), attempts)
-        )
+        shown = sum(shows(address, script, fault, timeout, trial.variant.cost.error > 0) for _ in range(attempts))
+        tried.append(Confirmation(script, shown, attempts))
         if tried[-1].reproduced:
             return tried[-1]
     return tried[0]

@@ -18,7 +18,7 @@ MOST_ROUNDS = 1000
 
 _ABOUT_INDICES = (Condition.BAD_INDEX.value, Condition.NEGATIVE_INDEX.value)
 _DETAILS = re.compile(
-    r"\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|(?i:b?float|u?int|complex|bool|half|double|long|short|byte|char)|[\d-]"
+    r"\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|'\w+'|(?i:b?float|u?int|complex|bool|half|double|long|short|byte|char)|[\d-]"
 )
 
 

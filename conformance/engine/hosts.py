@@ -9,11 +9,13 @@ import socket
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from scattercheck.engine.jobs import asleep
 from scattercheck.errors import UsageError
 from scattercheck.target import Target
 
@@ -26,6 +28,8 @@ HEAP_CHECKS = {
 # glibc would hand each large block back to the kernel, and the next case would pay for its pages again.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 STARTUP_SECONDS = 300
+# Seconds without an answer, after which a framework that stalls on errors is taken to have met one.
+STALLED = 0.25
 
 
 class Died(Exception):
@@ -128,11 +132,13 @@ class Worker:
         self._poll = select.poll()
         self._poll.register(descriptor, select.POLLIN)
 
-    def ask(self, timeout: float, *message: object) -> Any:
-        """Call a method of worker.calls.Worker."""
+    def ask(self, timeout: float, *message: object, may_stall: bool = False) -> Any:
+        """Call a method of worker.calls.Worker. With `may_stall`, a late answer means that the framework sleeps."""
         try:
             self._connection.send(message)
-            if self._poll.poll(timeout * 1000):
+            with asleep() if may_stall and not self._poll.poll(STALLED * 1000) else nullcontext():
+                answered = self._poll.poll(timeout * 1000)
+            if answered:
                 return self._connection.recv()
         except (EOFError, OSError):
             raise self._cause_of_death() from None

@@ -7,12 +7,37 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import Enum
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Generic, TypeVar
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
+# With the jobs that are asleep, there are at most so many for each that was asked for.
+PROCESSES_PER_JOB = 4
+
+
+class _State(Enum):
+    ASLEEP = "asleep"
+    AWAKE = "awake"
+
+
+# In a job, the connection to its parent.
+_parent: list[Connection] = []
+
+
+@contextmanager
+def asleep() -> Iterator[None]:
+    """Lends this job's core to another task, while it waits for something that needs none."""
+    for connection in _parent:
+        connection.send(_State.ASLEEP)
+    try:
+        yield
+    finally:
+        for connection in _parent:
+            connection.send(_State.AWAKE)
 
 
 def _leave_with(parent: int) -> None:
@@ -29,6 +54,7 @@ def _serve(connection: Connection, parent: int, work: Callable[[Task], Answer]) 
     gc.freeze()
     gc.set_threshold(20_000)
     threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
+    _parent.append(connection)
     while True:
         connection.send(work(connection.recv()))
 
@@ -36,16 +62,13 @@ def _serve(connection: Connection, parent: int, work: Callable[[Task], Answer]) 
 class Jobs(Generic[Task, Answer]):
     """Forked, so that they share what is loaded. concurrent.futures would outlive a parent that is killed."""
 
-    def __init__(
-        self, count: int, work: Callable[[Task], Answer], lost: Callable[[Task], Answer], load: Callable[[Task], float]
-    ) -> None:
-        """`load` is the share of a core that a task keeps busy."""
-        self._load = load
+    def __init__(self, count: int, work: Callable[[Task], Answer], lost: Callable[[Task], Answer]) -> None:
         self._count = count
         self._work = work
         self._lost = lost
         self._processes: dict[Connection, BaseProcess] = {}
         self._busy: dict[Connection, Task] = {}
+        self._asleep: set[Connection] = set()
 
     def _idle(self) -> Connection:
         for connection in self._processes:
@@ -59,11 +82,17 @@ class Jobs(Generic[Task, Answer]):
         self._processes[ours] = process
         return ours
 
+    def _has_room(self) -> bool:
+        return len(self._busy) < min(self._count + len(self._asleep), self._count * PROCESSES_PER_JOB)
+
     def _feed(self, tasks: Iterator[Task]) -> None:
-        while sum(map(self._load, self._busy.values())) < self._count and (task := next(tasks, None)) is not None:
+        while self._has_room() and (task := next(tasks, None)) is not None:
             connection = self._idle()
             self._busy[connection] = task
             connection.send(task)
+        for connection in [idle for idle in self._processes if idle not in self._busy]:
+            if len(self._processes) > self._count and not self._asleep:
+                self._end(connection)
 
     def map(self, tasks: Iterator[Task]) -> Iterator[Answer]:
         """Answers as they come. A task is taken from the iterator only when a process is free for it."""
@@ -71,19 +100,28 @@ class Jobs(Generic[Task, Answer]):
         while self._busy:
             connection = wait(list(self._busy))[0]
             assert isinstance(connection, Connection)
-            task = self._busy.pop(connection)
+            self._asleep.discard(connection)
             try:
-                answer = connection.recv()
+                news = connection.recv()
             except (EOFError, OSError):
-                self._processes.pop(connection).join()
-                answer = self._lost(task)
+                self._end(connection)
+                news = self._lost(self._busy[connection])
+            if news is _State.ASLEEP:
+                self._asleep.add(connection)
+            elif news is not _State.AWAKE:
+                del self._busy[connection]
             self._feed(tasks)
-            yield answer
+            if not isinstance(news, _State):
+                yield news
+
+    def _end(self, connection: Connection) -> None:
+        process = self._processes.pop(connection)
+        process.kill()
+        process.join()
+        connection.close()
 
     def close(self) -> None:
-        for connection, process in self._processes.items():
-            process.kill()
-            process.join()
-            connection.close()
-        self._processes.clear()
+        for connection in list(self._processes):
+            self._end(connection)
         self._busy.clear()
+        self._asleep.clear()

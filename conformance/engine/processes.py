@@ -105,7 +105,8 @@ class Processes:
         if setup not in self._processes:
             worker = Worker(self._address)
             self._processes[setup] = _Process(worker)
-            error, _ = worker.ask(STARTUP_SECONDS, "define", f"{self.target.runner.imports}\n{setup}", "0")
+            runner = self.target.runner
+            error, _ = worker.ask(STARTUP_SECONDS, "define", f"{runner.imports}\n{runner.shortcuts}\n{setup}", "0")
             if error is not None:
                 raise HostFailed(error)
         return self._processes[setup].worker
@@ -115,10 +116,10 @@ class Processes:
         return self.timeout * (1 + variant.cost.shape / 40)
 
     def run(self, trial: Trial, step: Step | None = None) -> Seen:
-        setup, (message, sent) = trial.variant.setup, trial.message()
+        variant, setup, (message, sent) = trial.variant, trial.variant.setup, trial.message()
         self.runs += 1
         try:
-            replies, size = self.worker(setup).ask(self.patience(trial.variant), *message)
+            replies, size = self.worker(setup).ask(self.patience(variant), *message, may_stall=variant.cost.error > 0)
         except Died as death:
             self.restart(setup)
             broken = trial.demands.expectation.detail if trial.demands.result is None else ""

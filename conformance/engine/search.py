@@ -7,6 +7,7 @@ from math import sqrt
 
 from scattercheck.engine.processes import Step
 from scattercheck.engine.subject import Subject
+from scattercheck.oracles.rules import Condition
 from scattercheck.runners.runner import Cost
 from scattercheck.settings import Profile
 from scattercheck.strategies.boundary import boundary_structures
@@ -19,12 +20,18 @@ JUDGE = 0.4
 ELEMENT = 0.00003
 # A batch holds no more elements than this, unless one fill does.
 BATCH_ELEMENTS = 20_000
+MOST_FILLS = 128
+# What the fills of a random structure may cost, at first and at most, and how fast that grows.
+FILLS = (0.4, 6)
+STRUCTURES_PER_MILLISECOND = 1000
 # Of a deadline, the boundary cases leave this share to the random search.
 RANDOM_SHARE = 0.25
 # About what all the boundary cases of one form cost in eager mode.
 ALL_BOUNDARIES = 300
 # A mode that pays this much for a shape finishes the boundary cases of one, whatever it has spent.
 COSTLY_SHAPE = 20
+# One that pays more than this gets so few shapes that its variants and aliases had better not meet the same ones.
+DEAR_SHAPE = 200
 
 
 def price(step: Step, cost: Cost) -> float:
@@ -38,13 +45,17 @@ def _is_thorough(subject: Subject) -> bool:
     return subject.mode == "eager" and first.shape < 1 and first.call < 1
 
 
+def _shape_cost(subject: Subject) -> float:
+    return min(variant.cost.shape for variant in subject.variants.values())
+
+
 def allowances(subject: Subject, profile: Profile) -> tuple[float, float]:
     """What a check may spend on boundary cases and on random ones, in the milliseconds of the cost model."""
     forms = max(len(subject.contracts), 1)
     if _is_thorough(subject):
         share = 1 / profile.stride if subject.alias else 1
         return ALL_BOUNDARIES * forms * share, profile.random * sqrt(forms) * share
-    shape = min(variant.cost.shape for variant in subject.variants.values())
+    shape = _shape_cost(subject)
     # Other modes run kernels that the eager check has already searched, unless there is no such check.
     alone = all(subject.eager(contract) is None for contract in subject.contracts.values())
     # Where a shape costs half a second, even the boundary cases are beyond any profile.
@@ -63,11 +74,18 @@ class Allowance:
     spent: float = 0.0
     _started: float = field(default_factory=time.monotonic)
     _shapes: set[str] = field(default_factory=set)
+    _stalled: set[Condition] = field(default_factory=set)
 
     def is_over(self, amount: float, share_of_time: float) -> bool:
         if self.deadline is None:
             return self.spent >= amount
         return time.monotonic() >= self._started + (self.deadline - self._started) * share_of_time
+
+    def may_stall(self, condition: Condition, cost: Cost) -> bool:
+        """Whether to make a call whose error stalls the framework: one for each condition, or as time allows."""
+        is_first = condition not in self._stalled
+        self._stalled.add(condition)
+        return is_first if self.deadline is None else self.deadline - time.monotonic() > cost.error / 1000
 
     def is_compiled(self, structure: Structure) -> bool:
         return _shape_of(structure) in self._shapes
@@ -88,7 +106,7 @@ def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:
     """As many fills as cost about `milliseconds`, or a twentieth of what the shape has cost."""
     # Values that go wrong only in some pairs need several fills.
     least = 3 if structure.palette != "distinct" and cost.call < 1 else 1
-    wanted = min(max(max(milliseconds, cost.shape / 20) / cost.call, least), 64)
+    wanted = min(max(max(milliseconds, cost.shape / 20) / cost.call, least), MOST_FILLS)
     return max(int(min(wanted, BATCH_ELEMENTS / (structure.elements + 1))), 1)
 
 
@@ -96,7 +114,9 @@ def steps(subject: Subject, allowance: Allowance, seed: int, profile: Profile) -
     """Boundary cases, published examples, then random cases. Aliases of an API meet the same ones."""
     space = subject.space
     key = f"{seed} {subject.mode} {space.forms[0].operation}"
-    limit, stride = (float("inf"), profile.stride) if _is_thorough(subject) else (allowance.boundary, 1)
+    limit, stride = float("inf"), profile.stride
+    if not _is_thorough(subject):
+        limit, stride = allowance.boundary, 2 if _shape_cost(subject) > DEAR_SHAPE else 1
     fresh = profile.fresh
     boundaries = boundary_structures(space, key if fresh else "", 1 if allowance.deadline else stride, subject.alias)
     for number, structure in enumerate(boundaries):
@@ -118,13 +138,13 @@ def steps(subject: Subject, allowance: Allowance, seed: int, profile: Profile) -
     allowance.spent = 0
     if allowance.is_over(allowance.random, 1):
         return
-    # With time to spare, rare values are worth more fills.
-    fills = 0.4 if allowance.deadline is None else 1.5
-    for structure, fill_seed in random_structures(space, key):
+    for number, (structure, fill_seed) in enumerate(random_structures(space, key)):
         if allowance.is_over(allowance.random, 1):
             return
         allowance.spent += DRAW
         cost = subject.variants[structure.variant].cost
+        # The more structures have been tried, the less another one is worth against rare values in this one.
+        fills = min(FILLS[0] + number / STRUCTURES_PER_MILLISECOND, FILLS[1])
         yield from _in_mode(subject, Step(structure, fill_seed, _calls(structure, cost, fills)))
 
 

@@ -70,7 +70,7 @@ class Session:
             for target, info, (guarded, plain) in zip(self._targets, infos, addresses, strict=True):
                 self.ready[target.id] = Ready(target.runner, info, guarded, plain)
             self._comparer = Comparer(list(self.ready.values()), self.settings.timeout)
-            self._jobs = Jobs(self.settings.jobs, self._work, self._lost, self._load)
+            self._jobs = Jobs(self.settings.jobs, self._work, self._lost)
             stack.callback(self._jobs.close)
             self._stack = stack.pop_all()
         return self
@@ -92,12 +92,6 @@ class Session:
 
     def _lost(self, task: Task) -> Done:
         return Done(blank(self.subject(task[0]), Verdict.ERROR, "The process that ran this check was killed."))
-
-    def _load(self, task: Task) -> float:
-        """Where errors stall the framework, checks spend most of their time asleep."""
-        key, deadline = task
-        stalls = any(variant.cost.error for variant in self.subject(key).variants.values())
-        return 0.5 if stalls and deadline is None else 1
 
     def _tasks(self, keys: Sequence[Key]) -> Iterator[Task]:
         seconds = self.settings.seconds

@@ -105,14 +105,17 @@ class Triage:
         for _ in range(rounds):
             for number, step in enumerate(steps, 1):
                 seen = self.support.run(step)
-                if seen is None or not (number == len(steps) or (rounds > 1 and seen.death)):
+                if seen is None:
                     continue
-                for failure in seen.failures:
+                for failure in seen.failures if number == len(steps) or (rounds > 1 and seen.death) else ():
                     # A crash that a valid call shows too has nothing to do with the rule that was broken.
                     alike = symptom(failure) in (symptom(wanted), "" if failure.fault in FATAL else None)
                     same_kind = failure.fault == wanted.fault or (any_harm and is_missing_check(failure))
                     if same_kind and (any_symptom or alike):
                         return Evidence(tuple(steps), seen, failure, rounds)
+                if seen.death:
+                    # The state that the earlier calls were to build up is gone.
+                    return None
         return None
 
     def _investigate(self, found: Evidence, history: Sequence[Step]) -> None:

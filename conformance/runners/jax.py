@@ -8,6 +8,12 @@ from scattercheck.runners.runner import NOT_COMPILED, BFloat16, Cost, Device, Ru
 # Without x64, JAX narrows 64-bit arrays.
 IMPORTS = 'import jax\n\njax.config.update("jax_enable_x64", True)'
 
+# Most primitives are compiled for the same shapes in many workers. The folder is in the run's scratch space.
+SHARED_CACHE = """
+jax.config.update("jax_compilation_cache_dir", "compiled")
+jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+"""
+
 JIT = f"""
 @jax.jit
 def %s($params):
@@ -36,6 +42,7 @@ RUNNER = Runner(
     name="jax",
     module="jax",
     imports=IMPORTS,
+    shortcuts=SHARED_CACHE,
     load_contracts=partial(contracts_in, "scattercheck.contracts.jax"),
     devices={
         "cpu": Device(tensor="jax.device_put({})", numpy="np.asarray({})", environment={"JAX_PLATFORMS": "cpu"}),

@@ -56,7 +56,7 @@ class Cost:
     call: float = 0.05
     # Paid once for each new combination of shapes, dtypes and constants.
     shape: float = 0.0
-    # Paid for each call with a bad index, where a kernel's error stalls the process. Only a run with a budget has any.
+    # Paid for each call with a bad index, where a kernel's error makes the framework sleep.
     error: float = 0.0
 
 
@@ -118,6 +118,8 @@ class Runner:
     modes: Mapping[str, tuple[Variant, ...]] = field(default_factory=lambda: {"eager": (Variant(name="eager"),)})
     # Imports that are worth making once, before workers are forked, if a mode is in use.
     preload: Mapping[str, str] = field(default_factory=dict)
+    # Settings that only save time. The search has them, and reproducers do not.
+    shortcuts: str = ""
     environment: Mapping[str, str] = field(default_factory=dict)
     bfloat16: BFloat16 | None = None
     # Templates for a variable that holds a tensor, and for a copy of one.
