@@ -17,6 +17,8 @@ class Profile:
     shapes: float
     # In eager mode, an API's further forms and its aliases each run one in so many of the boundary cases.
     stride: int = 1
+    # And names that differ only in their reducer each run one in so many of those about shapes and views.
+    sibling_stride: int = 1
     # Seconds to search if no budget is given.
     budget: float | None = None
     # The boundary cases too depend on the seed.
@@ -26,7 +28,13 @@ class Profile:
 _THREE = ("torch", "tensorflow", "mindspore")
 PROFILES = {
     "quick": Profile(
-        modes=("eager", "session", "grad"), frameworks=_THREE, random=25, other_modes=60, shapes=12, stride=8
+        modes=("eager", "session", "grad"),
+        frameworks=_THREE,
+        random=25,
+        other_modes=60,
+        shapes=12,
+        stride=8,
+        sibling_stride=3,
     ),
     "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=150, other_modes=200, shapes=14),
     "deep": Profile(

@@ -7,13 +7,13 @@ one shape stand together, the most telling shapes first, since a compiled mode p
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import product, zip_longest
+from itertools import islice, product, zip_longest
 from random import Random
 from typing import TypeVar
 
 from scattercheck.strategies.draw import Source, Value, topic
 from scattercheck.strategies.sketch import EMPTY_AXIS, LARGE, MAX_RANK, RESHAPED
-from scattercheck.strategies.space import Form, Space
+from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build, is_class
 
 Pins = Mapping[str, Value]
@@ -40,6 +40,8 @@ _ROUNDING: tuple[Theme, ...] = (
     {"dtype": ("float64",), "values": ("fine", "fractions")},
     {"indices": ("all the same",), "values": ("fractions",)},
 )
+# A subscript that is not a tuple has a path of its own.
+_BARE_KEY: Theme = {"parts": (1,), "outlier": ("none", "negative", "just past the end")}
 _BROADCASTS: tuple[Theme, ...] = tuple(
     {f"broadcast {name}": ("yes",), label: options}
     for label, options in (("axes left out", (1, 2)), ("axes of size 1", (2, 3)))
@@ -79,6 +81,7 @@ _THEMES: tuple[Theme, ...] = (
     *_BROADCASTS,
     {"unmapped": None, "broadcast mask": ("yes",)},
     {"mapped axis": (1,)},
+    {"parts": (1,), "key": None, "outlier": ("none", "negative", "just past the end")},
 )
 
 
@@ -168,10 +171,16 @@ def _for_form(space: Space, key: str) -> list[list[Structure]]:
         *([build(space, {**start, "dtype": "complex64", "indices": "colliding"}, source)] if space.smooth else []),
         *(s for theme in _BROADCASTS * space.mapped for s in _together(space, theme, {**start, "examples": 2}, source)),
         *(() if space.smooth or space.mapped else _together(space, _PARALLEL, start, source)),
+        *_together(space, _BARE_KEY, start, source),
         *(s for s in alone if "rank-0 input" in s.topics),
         *(s for theme in _ROUNDING for s in _together(space, theme, start, source)),
     ]
-    themed = (s for n, theme in enumerate(_THEMES) for s in _together(space, theme, {}, _shapes(f"{key}{n}")))
+    themed = (
+        structure
+        for number, theme in enumerate(_THEMES)
+        for pins in ([start, {}] if start and "key" not in theme else [{}])
+        for structure in _together(space, theme, pins, _shapes(f"{key}{number}"))
+    )
     rest = _in_turns([_spread(alone), _spread(themed), _misshapen(space, source)])
     groups: dict[str, dict[str, Structure]] = {}
     ordered = [*first, *content, *rest]
@@ -185,8 +194,8 @@ def _for_form(space: Space, key: str) -> list[list[Structure]]:
     return [list(group.values()) for group in groups.values()]
 
 
-# One form of each kind, whose boundary cases serve them all.
-_models: dict[str, Form] = {}
+def _is_fine(group: Sequence[Structure]) -> bool:
+    return any((structure.dtype, structure.palette) == ("float64", "fine") for structure in group)
 
 
 def boundary_structures(space: Space, key: str = "", stride: int = 1, alias: int = 0) -> Iterator[Structure]:
@@ -198,12 +207,15 @@ def boundary_structures(space: Space, key: str = "", stride: int = 1, alias: int
     ways = [(form, variant) for form in space.forms for variant in form.variants]
     plans = []
     for number, (form, variant) in enumerate(ways):
-        groups = _for_form(replace(space, forms=(_models.setdefault(form.kind, form),)), key)
+        groups = _for_form(replace(space, forms=(form.model,)), key)
         # The first two shapes are the plain case and what most often goes wrong with it.
         cut = 2 + (len(groups) - 2) * space.forms.index(form) // len(space.forms)
         rest = groups[cut:] + groups[2:cut]
         offset = (alias + form.variants.index(variant)) % stride
-        turned = groups[:2] + rest if stride == 1 or not number + alias else groups[:1] + rest[offset::stride]
+        turned = groups[:2] + rest
+        if stride > 1 and number + alias:
+            # A way to pass values may round them, whatever it shares with the others.
+            turned = [groups[0], *rest[offset::stride], *islice(filter(_is_fine, rest), 1)]
         plans.append([(form, variant, group) for group in turned])
     for form, variant, group in _in_turns([plans[0], _in_turns(plans[1:])]):
         yield from (structure.through(space, form, variant) for structure in group)

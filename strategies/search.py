@@ -3,15 +3,15 @@
 A draw through Hypothesis costs ten times a variation, and new structures are what find faults.
 """
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
 from itertools import count
 from random import Random
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis import strategies as st
 
-from scattercheck.strategies.draw import at_random
+from scattercheck.strategies.draw import Value, at_random
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build
 
@@ -39,8 +39,9 @@ def structures(draw: st.DrawFn, space: Space) -> Structure:
     return build(space, {}, choose)
 
 
-def _drawn(space: Space, number: int, amount: int) -> list[Structure]:
-    found: list[Structure] = []
+@lru_cache(16)
+def _drawn(space: Space, number: int, amount: int) -> list[Mapping[str, Value]]:
+    found: list[Mapping[str, Value]] = []
 
     @seed(number)
     @settings(
@@ -54,7 +55,7 @@ def _drawn(space: Space, number: int, amount: int) -> list[Structure]:
     )
     @given(structures(space))
     def collect(structure: Structure) -> None:
-        found.append(structure)
+        found.append(structure.choices)
 
     collect()
     return found
@@ -65,8 +66,8 @@ def random_structures(space: Space, key: str) -> Iterator[tuple[Structure, int]]
     random = Random(key)
     source = at_random(random)
     for turn in count():
-        for parent in _drawn(space, random.getrandbits(64), min(4 << turn, 64)):
-            yield parent, random.getrandbits(32)
+        for parent in _drawn(space.model, random.getrandbits(64), min(4 << turn, 64)):
+            yield build(space, parent), random.getrandbits(32)
             for _ in range(VARIATIONS):
-                kept = {label: value for label, value in parent.choices.items() if random.random() < KEPT}
+                kept = {label: value for label, value in parent.items() if random.random() < KEPT}
                 yield build(space, kept, source), random.getrandbits(32)

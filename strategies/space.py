@@ -1,6 +1,6 @@
 """What a strategy needs to know about the API that it draws for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from scattercheck.oracles.rules import Condition, Operation, Rules
@@ -29,6 +29,14 @@ class Form:
             (self.operation, sorted(self.takes), self.writes, ranks, rules.index_dtypes, rules.key_parts, allowed)
         )
 
+    @cached_property
+    def model(self) -> "Form":
+        """The first form of its kind that was asked for. What is drawn for that one serves them all."""
+        return _models.setdefault(self.kind, self)
+
+
+_models: dict[str, Form] = {}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Space:
@@ -41,6 +49,11 @@ class Space:
     smooth: bool = False
     # For vmap: also choose the mapped arguments and axes.
     mapped: bool = False
+
+    @cached_property
+    def model(self) -> "Space":
+        """Equal for spaces in which the same choices can be made."""
+        return replace(self, forms=tuple(replace(f.model, name=f.name, variants=f.variants) for f in self.forms))
 
     @cached_property
     def by_name(self) -> dict[str, Form]:

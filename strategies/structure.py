@@ -22,6 +22,9 @@ from scattercheck.strategies.sketch import Sketch, Slot
 from scattercheck.strategies.space import Form, Space
 from scattercheck.strategies.values import fill_values
 
+# The topics that reach a reducer's own code. The reducers of an operation share their checks and their addressing.
+ARITHMETIC = frozenset({"dtype", "values", "indices"})
+
 
 @dataclass(frozen=True, kw_only=True)
 class Structure:

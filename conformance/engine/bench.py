@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from scattercheck.engine.processes import FATAL, Processes, Seen, Step
+from scattercheck.engine.processes import FATAL, STRICT_MODES, Processes, Seen, Step
 from scattercheck.engine.subject import Subject
 from scattercheck.engine.trial import Trial, judged, prepare
 from scattercheck.oracles.arguments import Oversized
@@ -23,7 +23,7 @@ class NotCompiled(Exception):
 class Bench:
     def __init__(self, subject: Subject, timeout: float) -> None:
         self.subject = subject
-        self.processes = Processes(subject.target, timeout, strict=subject.mode in ("eager", "sequence"))
+        self.processes = Processes(subject.target, timeout, strict=subject.mode in STRICT_MODES)
 
     def trial(self, structure: Structure, batch: Batch) -> Trial | None:
         subject = self.subject

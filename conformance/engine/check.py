@@ -14,6 +14,7 @@ from scattercheck.engine.processes import Step
 from scattercheck.engine.subject import Subject
 from scattercheck.engine.support import Support
 from scattercheck.engine.triage import Triage
+from scattercheck.engine.trial import FOUND_BY_KERNELS
 from scattercheck.oracles.rules import Condition
 from scattercheck.reports.baseline import Entry
 from scattercheck.reports.result import Behaviour, Check, Finding, Verdict
@@ -23,14 +24,6 @@ from scattercheck.strategies.structure import build
 # After this many deaths a check stops: each costs a process, and the verdict is long clear.
 MOST_DEATHS = 60
 MOST_HANGS = 2
-# Conditions that depend on the values, so that only a running kernel can refuse them.
-FOUND_BY_KERNELS = (
-    Condition.BAD_INDEX,
-    Condition.NEGATIVE_INDEX,
-    Condition.UNSORTED,
-    Condition.CYCLED_UPDATES,
-    Condition.DIVISION_BY_ZERO,
-)
 
 
 @dataclass(frozen=True)
@@ -85,6 +78,7 @@ class _Run:
     def explore(self, deadline: float | None) -> None:
         subject, settings = self.subject, self.settings
         self.absent = self.triage.replay_baseline()
+        self.bench.processes.shortcuts = subject.runner.shortcuts.get(subject.mode, "")
         allowance = search.Allowance(*search.allowances(subject, PROFILES[settings.profile]), deadline)
         if settings.replay_only:
             # One plain call tells a fault that is gone from an API that is.

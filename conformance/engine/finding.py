@@ -13,6 +13,7 @@ from scattercheck.engine.subject import Subject
 from scattercheck.oracles.rules import Stance
 from scattercheck.reports.result import Finding, Kind, Outcome, Verdict
 from scattercheck.strategies.indices import PATTERNS
+from scattercheck.strategies.structure import ARITHMETIC
 
 _RULES = {
     "wrong-value": "Each element of the result is one that the documented formula allows.",
@@ -58,9 +59,8 @@ def identify(subject: Subject, found: Evidence) -> str:
 def _cause(subject: Subject, found: Evidence) -> str:
     """The same for the aliases, the reducers and the modes that one fault shows through."""
     contract, failure = found.seen.trial.contract, found.failure
-    topics = {name.partition(":")[0] for name in found.steps[-1].structure.classes()} - {"form", "variant"}
-    # The reducers of an operation share their checks and their addressing, but each has its own arithmetic.
-    arithmetic = failure.fault in ("wrong-value", "wrong-gradient") and topics & {"dtype", "values", "indices"}
+    topics = found.steps[-1].structure.topics - {"form", "variant"}
+    arithmetic = failure.fault in ("wrong-value", "wrong-gradient") and topics & ARITHMETIC
     # With no class of input to go by, only the name says that two APIs share their code.
     name = "" if topics or found.stateful or is_missing_check(failure) else subject.stem(subject.api)
     kernel = (contract.operation.value, contract.holder is Holder.TENSOR, contract.rules.buffered)

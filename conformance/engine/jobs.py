@@ -68,12 +68,10 @@ class Jobs(Generic[Task, Answer]):
         self._lost = lost
         self._processes: dict[Connection, BaseProcess] = {}
         self._busy: dict[Connection, Task] = {}
+        self._last: dict[Connection, Task] = {}
         self._asleep: set[Connection] = set()
 
-    def _idle(self) -> Connection:
-        for connection in self._processes:
-            if connection not in self._busy:
-                return connection
+    def _start(self) -> Connection:
         context = multiprocessing.get_context("fork")
         ours, theirs = context.Pipe()
         process = context.Process(target=_serve, args=(theirs, os.getpid(), self._work), daemon=True)
@@ -85,17 +83,18 @@ class Jobs(Generic[Task, Answer]):
     def _has_room(self) -> bool:
         return len(self._busy) < min(self._count + len(self._asleep), self._count * PROCESSES_PER_JOB)
 
-    def _feed(self, tasks: Iterator[Task]) -> None:
-        while self._has_room() and (task := next(tasks, None)) is not None:
-            connection = self._idle()
-            self._busy[connection] = task
+    def _feed(self, tasks: Callable[[Task | None], Task | None]) -> None:
+        idle = [connection for connection in self._processes if connection not in self._busy]
+        while self._has_room() and (task := tasks(self._last.get(idle[0]) if idle else None)) is not None:
+            connection = idle.pop(0) if idle else self._start()
+            self._busy[connection] = self._last[connection] = task
             connection.send(task)
-        for connection in [idle for idle in self._processes if idle not in self._busy]:
+        for connection in idle:
             if len(self._processes) > self._count and not self._asleep:
                 self._end(connection)
 
-    def map(self, tasks: Iterator[Task]) -> Iterator[Answer]:
-        """Answers as they come. A task is taken from the iterator only when a process is free for it."""
+    def map(self, tasks: Callable[[Task | None], Task | None]) -> Iterator[Answer]:
+        """Answers as they come. `tasks` is asked for one when a process is free, and told what that did last."""
         self._feed(tasks)
         while self._busy:
             connection = wait(list(self._busy))[0]
@@ -116,6 +115,7 @@ class Jobs(Generic[Task, Answer]):
 
     def _end(self, connection: Connection) -> None:
         process = self._processes.pop(connection)
+        self._last.pop(connection, None)
         process.kill()
         process.join()
         connection.close()

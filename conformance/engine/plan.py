@@ -37,7 +37,7 @@ def select_apis(runners: Sequence[Runner], globs: Sequence[str]) -> set[str]:
 
 
 def plan(targets: Sequence[Target], settings: Settings) -> list[Key]:
-    """Every selected check, before sharding. Those of one operation stand together, as they share cases."""
+    """Every selected check, before sharding. Eager checks come first."""
     apis = select_apis([target.runner for target in targets], settings.apis)
     found = [
         (MODES.index(mode), forms[0].operation, Key(target.id, api, mode))

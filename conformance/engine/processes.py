@@ -20,6 +20,7 @@ GROWTH = 700_000
 # Or when it has run this many batches, which bounds the call history that may have to be shrunk.
 BATCHES = 3000
 FATAL = ("crash", "hang")
+STRICT_MODES = ("eager", "sequence")
 
 
 class Step(NamedTuple):
@@ -64,7 +65,7 @@ class _Process:
 
 
 # A worker that an earlier check of this process has left, and whose settings. Starting one costs more than many checks.
-_spare: dict[tuple[Address, str], _Process] = {}
+_spare: dict[tuple[Address, str, str], _Process] = {}
 
 
 class Processes:
@@ -77,6 +78,8 @@ class Processes:
         self.target = target
         self.timeout = timeout
         self.runs = 0
+        # Source for the workers that are started from now on.
+        self.shortcuts = ""
         self._address = target.guarded if strict else target.plain
         self._may_inherit = not strict
         self._processes: dict[str, _Process] = {}
@@ -95,18 +98,18 @@ class Processes:
             while _spare:
                 _spare.popitem()[1].worker.close()
             for setup, process in self._processes.items():
-                _spare[self._address, setup] = replace(process, history=[])
+                _spare[self._address, self.shortcuts, setup] = replace(process, history=[])
             self._processes.clear()
         self.restart()
 
     def worker(self, setup: str) -> Worker:
-        if setup not in self._processes and self._may_inherit and (self._address, setup) in _spare:
-            self._processes[setup] = _spare.pop((self._address, setup))
+        if setup not in self._processes and self._may_inherit and (self._address, self.shortcuts, setup) in _spare:
+            self._processes[setup] = _spare.pop((self._address, self.shortcuts, setup))
         if setup not in self._processes:
             worker = Worker(self._address)
             self._processes[setup] = _Process(worker)
-            runner = self.target.runner
-            error, _ = worker.ask(STARTUP_SECONDS, "define", f"{runner.imports}\n{runner.shortcuts}\n{setup}", "0")
+            source = f"{self.target.runner.imports}\n{self.shortcuts}\n{setup}"
+            error, _ = worker.ask(STARTUP_SECONDS, "define", source, "0")
             if error is not None:
                 raise HostFailed(error)
         return self._processes[setup].worker

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import cycle
 from math import sqrt
 
 from scattercheck.engine.processes import Step
@@ -12,7 +13,7 @@ from scattercheck.runners.runner import Cost
 from scattercheck.settings import Profile
 from scattercheck.strategies.boundary import boundary_structures
 from scattercheck.strategies.search import random_structures
-from scattercheck.strategies.structure import Structure, build, published_structures
+from scattercheck.strategies.structure import ARITHMETIC, Structure, build, published_structures
 
 # Milliseconds, in the runners' cost model: to draw a structure, to judge it, and for each element of each fill.
 DRAW = 0.1
@@ -26,6 +27,8 @@ FILLS = (0.4, 6)
 STRUCTURES_PER_MILLISECOND = 1000
 # Of a deadline, the boundary cases leave this share to the random search.
 RANDOM_SHARE = 0.25
+# Siblings share the cases out that have none of these topics. Each one's loop has its own arithmetic and index check.
+UNSHARED = ARITHMETIC | {"outlier"}
 # About what all the boundary cases of one form cost in eager mode.
 ALL_BOUNDARIES = 300
 # A mode that pays this much for a shape finishes the boundary cases of one, whatever it has spent.
@@ -119,6 +122,10 @@ def steps(subject: Subject, allowance: Allowance, seed: int, profile: Profile) -
         limit, stride = allowance.boundary, 2 if _shape_cost(subject) > DEAR_SHAPE else 1
     fresh = profile.fresh
     boundaries = boundary_structures(space, key if fresh else "", 1 if allowance.deadline else stride, subject.alias)
+    if _is_thorough(subject) and subject.sibling and not subject.alias and allowance.deadline is None:
+        turns = cycle(range(profile.sibling_stride))
+        mine = subject.sibling % profile.sibling_stride
+        boundaries = (s for s in boundaries if not s.topics or s.topics & UNSHARED or next(turns) == mine)
     for number, structure in enumerate(boundaries):
         cost = subject.variants[structure.variant].cost
         free = cost.shape > COSTLY_SHAPE and allowance.is_compiled(structure)

@@ -2,7 +2,6 @@
 
 import os
 import tempfile
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -13,7 +12,7 @@ from typing import Self
 
 from hypothesis.configuration import set_hypothesis_home_dir
 
-from scattercheck.engine import search
+from scattercheck.engine.agenda import Agenda, Task
 from scattercheck.engine.check import Done, blank, run_check
 from scattercheck.engine.compare import Comparer
 from scattercheck.engine.finding import digest
@@ -21,16 +20,14 @@ from scattercheck.engine.health import examine
 from scattercheck.engine.hosts import Host, has_heap_checks
 from scattercheck.engine.jobs import Jobs
 from scattercheck.engine.plan import Key
+from scattercheck.engine.processes import STRICT_MODES
 from scattercheck.engine.subject import Ready, Subject
 from scattercheck.errors import UsageError
 from scattercheck.reports.baseline import Entry
 from scattercheck.reports.differences import with_differences
 from scattercheck.reports.result import SCHEMA, Result, Shard, Verdict
-from scattercheck.settings import PROFILES, Settings
+from scattercheck.settings import Settings
 from scattercheck.target import Target
-
-# A check, and when it must end if the run has a budget.
-Task = tuple[Key, float | None]
 
 
 class Session:
@@ -61,9 +58,8 @@ class Session:
                     raise UsageError(f"{target.runner.name} has no device {target.device!r}. It has: {known}.")
                 kinds = (True, False) if target.runner.heap_checks and has_heap_checks() else (False,)
                 for checked in kinds:
-                    hosts.append(
-                        Host(target, self.settings.chosen_modes, self._folder, f"{number}{'h' * checked}", checked)
-                    )
+                    modes = [mode for mode in self.settings.chosen_modes if mode in STRICT_MODES or not checked]
+                    hosts.append(Host(target, modes, self._folder, f"{number}{'h' * checked}", checked))
                 addresses.append((hosts[-len(kinds)].address, hosts[-1].address))
             infos = list(pool.map(examine, self._targets, [guarded for guarded, _ in addresses]))
             pool.shutdown()
@@ -82,7 +78,7 @@ class Session:
         return Subject(self.ready[key.target], key.api, key.mode)
 
     def _work(self, task: Task) -> Done:
-        key, deadline = task
+        key, deadline, _ = task
         # Hypothesis would leave a folder in the user's working directory.
         set_hypothesis_home_dir(self._folder / "hypothesis")
         info = self.ready[key.target].info
@@ -91,27 +87,11 @@ class Session:
         return run_check(self.subject(key), self.settings, entries, deadline, self._comparer.annotate)
 
     def _lost(self, task: Task) -> Done:
-        return Done(blank(self.subject(task[0]), Verdict.ERROR, "The process that ran this check was killed."))
-
-    def _tasks(self, keys: Sequence[Key]) -> Iterator[Task]:
-        seconds = self.settings.seconds
-        if seconds is None:
-            yield from ((key, None) for key in keys)
-            return
-        end = time.monotonic() + seconds
-        worths = [sum(search.allowances(self.subject(key), PROFILES[self.settings.profile])) for key in keys]
-        waiting = sum(worths)
-        for key, worth in zip(keys, worths, strict=True):
-            now = time.monotonic()
-            if now >= end:
-                return
-            # Each check gets its share of what is left, so time that one overruns or saves is spread over the rest.
-            yield key, now + (end - now) * min(worth * self.settings.jobs / waiting, 1)
-            waiting -= worth
+        return Done(blank(self.subject(task.key), Verdict.ERROR, "The process that ran this check was killed."))
 
     def run(self, keys: Sequence[Key]) -> Iterator[Done]:
         """Each check as it ends. Those that the budget leaves no time for do not appear."""
-        return self._jobs.map(self._tasks(keys))
+        return self._jobs.map(Agenda(keys, self.subject, self.settings).next)
 
     def result(self, selection: Sequence[Key], keys: Sequence[Key], done: Iterable[Done]) -> Result:
         """`keys` are this shard's part of the `selection`. Any that are not done are recorded as unrun."""

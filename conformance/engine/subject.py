@@ -1,5 +1,6 @@
 """What one check is about: an API's contracts, in one mode, on one target."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from scattercheck.runners.runner import Runner, Style, Variant, is_before
 from scattercheck.strategies.space import Form, Space
 
 DERIVATIVES = (Style.GRAD, Style.JVP)
+_REDUCER = re.compile("(add|sum|sub|mul|prod|div|min|max|mean|sqrtn)(?=(v2)?$)")
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,26 @@ class Subject:
         return f"{self.runner.contracts[api][0].operation} {name}"
 
     @cached_property
+    def _earlier_stems(self) -> list[str]:
+        """Of the APIs before it that may run the same code: real ones that have the mode, and take all it does."""
+        mine = self.runner.contracts[self.api][0]
+        earlier = takewhile(lambda other: other is not mine, (forms[0] for forms in self.runner.contracts.values()))
+        return [
+            self.stem(other.api)
+            for other in earlier
+            if self.runner.variants(other, self.mode) and not other.recipe and mine.takes <= other.takes
+        ]
+
+    @cached_property
     def alias(self) -> int:
         """How many aliases of the API come before it."""
-        earlier = takewhile(lambda api: api != self.api, self.runner.contracts)
-        aliases = [api for api in earlier if self.stem(api) == self.stem(self.api)]
-        return sum(bool(self.runner.variants(self.runner.contracts[api][0], self.mode)) for api in aliases)
+        return self._earlier_stems.count(self.stem(self.api))
+
+    @cached_property
+    def sibling(self) -> int:
+        """How many names come before it that differ only in the reducer, as segment_sum and segment_max do."""
+        mine = self.stem(self.api)
+        return sum(_REDUCER.sub("*", stem) == _REDUCER.sub("*", mine) for stem in set(self._earlier_stems) - {mine})
 
     @cached_property
     def space(self) -> Space:

@@ -16,13 +16,21 @@ from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.dtypes import NAME, Array, Shape
 from scattercheck.oracles.judge import DATA, Demands
 from scattercheck.oracles.operations import Expectation, expect
-from scattercheck.oracles.rules import Rules
+from scattercheck.oracles.rules import Condition, Rules
 from scattercheck.runners.runner import THREADED_CALLS, Style, Variant
 from scattercheck.strategies.layouts import Layout
 from scattercheck.strategies.sketch import RESHAPED
 from scattercheck.strategies.structure import Structure
 
-# More fills of an invalid call differ only in where the bad index stands, and raising is slow.
+# Conditions that depend on the values, so that only a running kernel can refuse them.
+FOUND_BY_KERNELS = (
+    Condition.BAD_INDEX,
+    Condition.NEGATIVE_INDEX,
+    Condition.UNSORTED,
+    Condition.CYCLED_UPDATES,
+    Condition.DIVISION_BY_ZERO,
+)
+# More fills of such a call differ only in where the bad value stands, and raising is slow. Other invalid calls get one.
 INVALID_CALLS = 4
 
 
@@ -106,7 +114,7 @@ def prepare(
         # A recipe checks no argument.
         if style is not Style.PLAIN or contract.recipe:
             return None
-        batch = batch.only(0, min(batch.fills, INVALID_CALLS))
+        batch = batch.only(0, min(batch.fills, INVALID_CALLS) if expectation.condition in FOUND_BY_KERNELS else 1)
     arrays = dict(batch.arrays)
     examples: Shape = ()
     if style is Style.VMAP:

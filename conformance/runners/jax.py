@@ -3,7 +3,7 @@
 from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
-from scattercheck.runners.runner import NOT_COMPILED, BFloat16, Cost, Device, Runner, Style, Variant
+from scattercheck.runners.runner import MODES, NOT_COMPILED, BFloat16, Cost, Device, Runner, Style, Variant
 
 # Without x64, JAX narrows 64-bit arrays.
 IMPORTS = 'import jax\n\njax.config.update("jax_enable_x64", True)'
@@ -42,7 +42,7 @@ RUNNER = Runner(
     name="jax",
     module="jax",
     imports=IMPORTS,
-    shortcuts=SHARED_CACHE,
+    shortcuts=dict.fromkeys(MODES, SHARED_CACHE),
     load_contracts=partial(contracts_in, "scattercheck.contracts.jax"),
     devices={
         "cpu": Device(tensor="jax.device_put({})", numpy="np.asarray({})", environment={"JAX_PLATFORMS": "cpu"}),

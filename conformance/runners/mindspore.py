@@ -8,6 +8,8 @@ from scattercheck.runners.runner import NOT_COMPILED, THREADS_PROGRAM, BFloat16,
 
 # Dispatch is asynchronous by default, so that an error may surface in a later call. Only `sequence` keeps that.
 BLOCKING = "mindspore.runtime.launch_blocking()"
+# Idle kernel threads spin, which takes a fifth of the time. `eager` and `sequence` keep them, and search them.
+ONE_THREAD = "mindspore.device_context.cpu.op_tuning.threads_num(1)"
 
 # A tensor argument is a constant to the interpreter, and a variable in a graph.
 # `fullgraph` turns what the compiler cannot capture into an error, where it would otherwise hand it back to Python.
@@ -135,6 +137,7 @@ RUNNER = Runner(
             Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, cost=Cost(8)),
         ),
     },
+    shortcuts=dict.fromkeys(("grad", "graph", "jvp", "vmap"), ONE_THREAD),
     environment={"GLOG_v": "3"},
     variable="mindspore.Parameter({})",
     # Tensor.copy divides by one, which loses denormals in a graph, and Tensor.clone has no CPU kernel.

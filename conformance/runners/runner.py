@@ -118,8 +118,8 @@ class Runner:
     modes: Mapping[str, tuple[Variant, ...]] = field(default_factory=lambda: {"eager": (Variant(name="eager"),)})
     # Imports that are worth making once, before workers are forked, if a mode is in use.
     preload: Mapping[str, str] = field(default_factory=dict)
-    # Settings that only save time. The search has them, and reproducers do not.
-    shortcuts: str = ""
+    # For each mode, settings that only save time. The search has them. Reproducers and baseline entries do not.
+    shortcuts: Mapping[str, str] = field(default_factory=dict)
     environment: Mapping[str, str] = field(default_factory=dict)
     bfloat16: BFloat16 | None = None
     # Templates for a variable that holds a tensor, and for a copy of one.
