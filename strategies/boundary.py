@@ -35,6 +35,11 @@ PLANS = 32
 
 # The threshold of every parallel kernel is below this, and a check that fails in another thread may not reach Python.
 _PARALLEL: Theme = {"large index count": LARGE[-1:], "outlier": ("none", "just past the end", "negative")}
+# Integers add up exactly, so one lost update shows. Threads may split the indices, or the elements of each slice.
+_CONTENDED: tuple[Theme, ...] = tuple(
+    {"dtype": ("int64",), "indices": ("all the same",), **sizes}
+    for sizes in ({"large index count": (32769,)}, {"rank": (2,), "count": (2,), "large other axis": (32769,)})
+)
 # What every mode should meet: precision that a compiler may lose, and sums whose order shows.
 _ROUNDING: tuple[Theme, ...] = (
     {"dtype": ("float64",), "values": ("fine", "fractions")},
@@ -82,6 +87,7 @@ _THEMES: tuple[Theme, ...] = (
     {"unmapped": None, "broadcast mask": ("yes",)},
     {"mapped axis": (1,)},
     {"parts": (1,), "key": None, "outlier": ("none", "negative", "just past the end")},
+    *_CONTENDED,
 )
 
 
@@ -166,6 +172,7 @@ def _for_form(space: Space, key: str) -> list[list[Structure]]:
     start: Pins = {"key.0": "tensor"} if "tensor" in base.options.get("key.0", ()) else {}
     content = sorted((s for s in alone if s.topics <= _CONTENT), key=lambda s: "outlier" not in s.topics)
     first = [
+        *(s for theme in _CONTENDED * space.threaded for s in _together(space, theme, start, source)),
         build(space, start, source),
         # Complex numbers have a convention of their own for derivatives.
         *([build(space, {**start, "dtype": "complex64", "indices": "colliding"}, source)] if space.smooth else []),
@@ -208,11 +215,12 @@ def boundary_structures(space: Space, key: str = "", stride: int = 1, alias: int
     plans = []
     for number, (form, variant) in enumerate(ways):
         groups = _for_form(replace(space, forms=(form.model,)), key)
-        # The first two shapes are the plain case and what most often goes wrong with it.
-        cut = 2 + (len(groups) - 2) * space.forms.index(form) // len(space.forms)
-        rest = groups[cut:] + groups[2:cut]
+        # Every form begins with the plain case and what most often goes wrong with it.
+        head = 2 + len(_CONTENDED) * space.threaded
+        cut = head + (len(groups) - head) * space.forms.index(form) // len(space.forms)
+        rest = groups[cut:] + groups[head:cut]
         offset = (alias + form.variants.index(variant)) % stride
-        turned = groups[:2] + rest
+        turned = groups[:head] + rest
         if stride > 1 and number + alias:
             # A way to pass values may round them, whatever it shares with the others.
             turned = [groups[0], *rest[offset::stride], *islice(filter(_is_fine, rest), 1)]

@@ -49,6 +49,8 @@ class Space:
     smooth: bool = False
     # For vmap: also choose the mapped arguments and axes.
     mapped: bool = False
+    # For modes about races: the largest collisions come first.
+    threaded: bool = False
 
     @cached_property
     def model(self) -> "Space":

@@ -12,6 +12,7 @@ from scattercheck.engine.evidence import Evidence, is_missing_check, symptom, to
 from scattercheck.engine.subject import Subject
 from scattercheck.oracles.rules import Stance
 from scattercheck.reports.result import Finding, Kind, Outcome, Verdict
+from scattercheck.runners.runner import Style
 from scattercheck.strategies.indices import PATTERNS
 from scattercheck.strategies.structure import ARITHMETIC
 
@@ -106,6 +107,8 @@ def describe(subject: Subject, found: Evidence, identity: str, confirmation: Con
     summary = wording.summary(found)
     excused = failure.fault == "accepts-invalid" and trial.demands.expectation.stance is Stance.UNDEFINED
     rule = "A result does not depend on earlier calls." if len(found.steps) > 1 and not found.seen.death else ""
+    if trial.variant.style is Style.THREADS and failure.fault == "wrong-value":
+        rule = "An update that is documented to take a lock is not lost when several threads make it."
     rule = " ".join(filter(None, (rule or (_LIKE_EAGER if failure.relative else _RULES[failure.fault]), contract.says)))
     source = contract.source or subject.runner.documentation(subject.api)
     seen_with = f"Seen with {info.framework} {info.version} on {info.device}, NumPy {info.numpy}, Python {info.python}."

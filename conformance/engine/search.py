@@ -9,7 +9,7 @@ from math import sqrt
 from scattercheck.engine.processes import Step
 from scattercheck.engine.subject import Subject
 from scattercheck.oracles.rules import Condition
-from scattercheck.runners.runner import Cost
+from scattercheck.runners.runner import Cost, Style
 from scattercheck.settings import Profile
 from scattercheck.strategies.boundary import boundary_structures
 from scattercheck.strategies.search import random_structures
@@ -29,6 +29,8 @@ STRUCTURES_PER_MILLISECOND = 1000
 RANDOM_SHARE = 0.25
 # Siblings share the cases out that have none of these topics. Each one's loop has its own arithmetic and index check.
 UNSHARED = ARITHMETIC | {"outlier"}
+# Threads overlap only in long calls, and on a busy machine not every time.
+RACES = 5
 # About what all the boundary cases of one form cost in eager mode.
 ALL_BOUNDARIES = 300
 # A mode that pays this much for a shape finishes the boundary cases of one, whatever it has spent.
@@ -156,7 +158,7 @@ def steps(subject: Subject, allowance: Allowance, seed: int, profile: Profile) -
 
 
 def _in_mode(subject: Subject, step: Step) -> Iterator[Step]:
-    """In a sequence, a call that breaks a rule takes turns with its valid twin."""
+    """In a sequence, a call that breaks a rule takes turns with its valid twin, and a race is run again."""
     if subject.mode == "sequence":
         choices = step.structure.unusual
         valid = {label: value for label, value in choices.items() if not label.startswith(("flaw", "outlier"))}
@@ -164,4 +166,5 @@ def _in_mode(subject: Subject, step: Step) -> Iterator[Step]:
             twin = Step(build(subject.space, valid), step.seed, 1)
             yield from (twin, step._replace(calls=1)) * 3
             return
-    yield step
+    is_race = subject.variants[step.structure.variant].style is Style.THREADS and step.structure.elements > 1000
+    yield from [step] * (RACES if is_race else 1)

@@ -94,7 +94,8 @@ class Subject:
         )
         # A tangent must have the layout of its tensor, and a mapped axis already makes each example a view.
         layouts = self.runner.layouts if style in (Style.PLAIN, Style.GRAD) else ()
-        return Space(forms=forms, layouts=layouts, smooth=style in DERIVATIVES, mapped=style is Style.VMAP)
+        smooth, mapped, threaded = style in DERIVATIVES, style is Style.VMAP, self.mode == "sequence"
+        return Space(forms=forms, layouts=layouts, smooth=smooth, mapped=mapped, threaded=threaded)
 
     @property
     def eager_mode(self) -> str:

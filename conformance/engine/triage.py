@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from scattercheck.engine.causes import Cause, Causes, is_dear, is_slow
+from scattercheck.engine.causes import Cause, Causes
 from scattercheck.engine.confirm import confirm
 from scattercheck.engine.evidence import Evidence, from_witness, is_missing_check, symptom
 from scattercheck.engine.finding import describe, identify
 from scattercheck.engine.history import RECENT, rounds_for, with_history
-from scattercheck.engine.processes import FATAL, Seen, Step
-from scattercheck.engine.shrink import Shrinker, Trigger
+from scattercheck.engine.minimise import Minimiser
+from scattercheck.engine.processes import Seen, Step
+from scattercheck.engine.shrink import Trigger
 from scattercheck.engine.support import Support
 from scattercheck.oracles.judge import Failure
 from scattercheck.reports.baseline import Entry
@@ -17,10 +18,6 @@ from scattercheck.runners.runner import Style
 from scattercheck.strategies.draw import topic
 from scattercheck.strategies.structure import Structure, build
 
-# Enough fills that a fault which depends on the values shows in most structures that can have it.
-FILLS = 8
-# What one cause may spend on shrinking, by the runner's cost model.
-SHRINK_MILLISECONDS = 2500
 # Where calls affect each other, each failure needs a process to tell it from that fault. So many get one in vain.
 MOST_RECHECKS = 10
 
@@ -32,6 +29,7 @@ class Triage:
         self.processes = support.bench.processes
         self.entries = {entry.id: entry for entry in entries}
         self.causes = Causes()
+        self._minimiser = Minimiser(support, self._spread)
         self._blamed_on_state = 0
         self._put_off: list[tuple[Evidence, Sequence[Step]]] = []
 
@@ -44,7 +42,7 @@ class Triage:
                 continue
             wanted = Failure(entry.kind.value, symptom=entry.witness.symptom)
             fresh = len(steps) > 1 or entry.witness.rounds > 1
-            found = self._attempt(steps, wanted, entry.witness.rounds, fresh, any_symptom=True)
+            found = self._minimiser.attempt(steps, wanted, entry.witness.rounds, fresh, any_symptom=True)
             if found is not None:
                 self._record(replace(found, trigger=entry.witness.trigger), entry.id)
             elif not self.support.known_missing(steps[-1].structure):
@@ -84,39 +82,7 @@ class Triage:
         if other.unusual == step.structure.unusual or classes <= cause.cleared:
             return None
         cause.cleared |= classes
-        return self._attempt([step._replace(structure=other)], found.failure, any_symptom=True)
-
-    def _attempt(
-        self,
-        steps: Sequence[Step],
-        wanted: Failure,
-        rounds: int = 1,
-        fresh: bool = False,
-        *,
-        any_symptom: bool = False,
-        any_harm: bool = False,
-    ) -> Evidence | None:
-        """Run the steps, and see whether the last one fails in the same way.
-
-        With `any_harm`, an unchecked rule counts whether the call is accepted or crashes.
-        """
-        if fresh:
-            self.processes.restart()
-        for _ in range(rounds):
-            for number, step in enumerate(steps, 1):
-                seen = self.support.run(step)
-                if seen is None:
-                    continue
-                for failure in seen.failures if number == len(steps) or (rounds > 1 and seen.death) else ():
-                    # A crash that a valid call shows too has nothing to do with the rule that was broken.
-                    alike = symptom(failure) in (symptom(wanted), "" if failure.fault in FATAL else None)
-                    same_kind = failure.fault == wanted.fault or (any_harm and is_missing_check(failure))
-                    if same_kind and (any_symptom or alike):
-                        return Evidence(tuple(steps), seen, failure, rounds)
-                if seen.death:
-                    # The state that the earlier calls were to build up is gone.
-                    return None
-        return None
+        return self._minimiser.attempt([step._replace(structure=other)], found.failure, any_symptom=True)
 
     def _investigate(self, found: Evidence, history: Sequence[Step]) -> None:
         failure, stateful = found.failure, self.causes.stateful()
@@ -128,7 +94,7 @@ class Triage:
                 self._record(replace(found, rounds=rounds_for(found)))
             return
         suspect = any(cause.fault == failure.fault for cause in stateful)
-        if not suspect and self._record(self._shrink(found, fresh=False), confirmed_only=True):
+        if not suspect and self._record(self._minimiser.shrink(found, fresh=False), confirmed_only=True):
             return
         if self._blamed_on_state >= MOST_RECHECKS:
             return
@@ -140,7 +106,7 @@ class Triage:
             for other in (again.failures if again else ())
             if again and (other.fault == failure.fault or (is_missing_check(other) and is_missing_check(failure)))
         ]
-        if alone and self._record(self._shrink(alone[0], fresh=True), confirmed_only=True):
+        if alone and self._record(self._minimiser.shrink(alone[0], fresh=True), confirmed_only=True):
             return
         if is_known:
             self._blamed_on_state += 1
@@ -155,61 +121,16 @@ class Triage:
             self._trace(*self._put_off[0])
 
     def _trace(self, found: Evidence, history: Sequence[Step]) -> None:
-        failure = found.failure
-        best = with_history(found, history, lambda steps, rounds: self._attempt(steps, failure, rounds, fresh=True))
+        failure, attempt = found.failure, self._minimiser.attempt
+        best = with_history(found, history, lambda steps, rounds: attempt(steps, failure, rounds, fresh=True))
         for position in reversed(range(len(best.steps))) if best and len(best.steps) <= 3 and best.rounds == 1 else ():
-            best = best and self._shrink(best, fresh=True, at=position)
+            best = best and self._minimiser.shrink(best, fresh=True, at=position)
         best = best or found
         # A crash that needs earlier calls is as a rule a race, so its reproducer gets more than one try.
         if not best.stateful or (failure.fault == "crash" and len(best.steps) <= RECENT + 1):
             best = replace(best, rounds=rounds_for(found))
         self._record(best)
         self.processes.restart()
-
-    def _trials(self, found: Evidence, fresh: bool) -> int:
-        cost = found.seen.trial.variant.cost
-        each = 2 + cost.shape + cost.call * FILLS + 50 * fresh + 30 * (found.failure.fault == "crash")
-        if is_missing_check(found.failure):
-            # Its id does not depend on how far it is shrunk, and each trial may corrupt the worker.
-            each = max(each, SHRINK_MILLISECONDS / (12 if found.seen.death else 40))
-        return 3 if is_slow(found) else max(int(SHRINK_MILLISECONDS / each), 6)
-
-    def _shrink(self, found: Evidence, fresh: bool, at: int = -1) -> Evidence:
-        """Simplify one of the steps. For the last one, also work out the trigger."""
-        best = found
-        position = at % len(found.steps)
-
-        def with_structure(structure: Structure, any_harm: bool = False) -> Evidence | None:
-            step, steps = best.steps[position], list(best.steps)
-            calls = FILLS if structure.elements < 2000 and best.seen.trial.variant.cost.call < 2 else 2
-            steps[position] = Step(structure, step.seed, calls)
-            return self._attempt(steps, found.failure, found.rounds, fresh, any_harm=any_harm)
-
-        results: dict[str, Evidence] = {}
-
-        def fails(structure: Structure) -> bool:
-            result = with_structure(structure)
-            if result is not None:
-                results[repr(structure.unusual)] = result
-            return result is not None
-
-        trials = self._trials(found, fresh) // (1 if len(found.steps) == found.rounds == 1 else 3)
-        shrinker = Shrinker(self.subject.space, found.steps[position].structure, fails, trials)
-        unswapped = shrinker.simplify(swap=False)
-        best = results.get(repr(shrinker.simplify().unusual), found)
-        if best.stateful:
-            return best
-
-        def with_trigger(evidence: Evidence) -> Evidence:
-            shrinker.best = evidence.steps[-1].structure
-            others = 0 if is_dear(found) else trials
-            only_forms = is_missing_check(found.failure)
-            trigger = shrinker.trigger(lambda other: with_structure(other, True) is not None, others, only_forms)
-            return replace(evidence, trigger=trigger)
-
-        best = with_trigger(best)
-        spread = self._spread(best, unswapped)
-        return best if spread is None else with_trigger(spread)
 
     def _spread(self, found: Evidence, unswapped: Structure) -> Evidence | None:
         """A fault in a form or dtype that a baseline entry found sound is a new one, however alike they look."""
@@ -220,28 +141,14 @@ class Triage:
             known, value = entry.witness.trigger.get(label), unswapped.choices.get(label)
             if isinstance(known, tuple) and value is not None and value not in known:
                 structure = build(self.subject.space, {**steps[-1].structure.unusual, label: value})
-                if spread := self._attempt([Step(structure, steps[-1].seed, steps[-1].calls)], found.failure):
+                if spread := self._minimiser.attempt([Step(structure, steps[-1].seed, steps[-1].calls)], found.failure):
                     return replace(spread, spread=f"{label}: {value}")
         return None
-
-    def _pin(self, found: Evidence) -> Evidence:
-        """Cut each batch to one call."""
-        for position in reversed(range(len(found.steps))):
-            step = found.steps[position]
-            if step.call is not None or step.calls == 1 or len(found.steps) > 3:
-                continue
-            known = found.failure.call if position == len(found.steps) - 1 and found.seen.death is None else 0
-            for call in list(dict.fromkeys([known, *range(step.calls)]))[: 3 if found.stateful else None]:
-                steps = [*found.steps[:position], step._replace(call=call), *found.steps[position + 1 :]]
-                if single := self._attempt(steps, found.failure, found.rounds, fresh=found.stateful):
-                    found = replace(single, trigger=found.trigger, spread=found.spread)
-                    break
-        return found
 
     def _record(self, found: Evidence, known_id: str | None = None, confirmed_only: bool = False) -> bool:
         identity = known_id or self.causes.same_as(found) or identify(self.subject, found)
         if identity not in self.causes:
-            found = self._pin(found)
+            found = self._minimiser.pin(found)
             confirmation = confirm(self.subject, found, self.processes.patience(found.seen.trial.variant))
             if confirmed_only and not confirmation.reproduced:
                 return False

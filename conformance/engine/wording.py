@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from scattercheck.engine.causes import is_dear
 from scattercheck.engine.evidence import Evidence, is_missing_check
+from scattercheck.runners.runner import Style
 from scattercheck.strategies.draw import topic
 from scattercheck.strategies.indices import HIGH_OUTLIERS, LOW_OUTLIERS
 
@@ -32,6 +33,8 @@ def _class(label: str, options: Sequence[str]) -> str:
 
 
 def _circumstances(found: Evidence) -> Iterator[str]:
+    if found.seen.trial.variant.style is Style.THREADS:
+        yield "called from several threads, with a lock"
     if found.stateful:
         yield "after earlier calls" if len(found.steps) > 1 else "now and then"
         return
@@ -66,6 +69,8 @@ def _headline(found: Evidence) -> str:
     if failure.fault == "nondeterministic":
         return "The same call gives two results"
     aspect = {"wrong-shape": "shape of the ", "wrong-dtype": "dtype of the "}.get(failure.fault, "")
+    if failure.goal is not None and failure.actual is not None and failure.actual.shape != failure.goal.shape:
+        aspect = "shape of the "
     return f"Wrong {aspect}{failure.symptom}".replace("the x after", "x after")
 
 
