@@ -99,7 +99,7 @@ class _Run:
             return
         variant = self.subject.variants[structure.variant]
         if variant.cost.error and (condition := self._found_by_kernel(step)):
-            if not allowance.may_stall(condition, variant.cost):
+            if not allowance.may_stall(structure, condition, variant.cost):
                 return
             step = step._replace(calls=1)
         history = self.bench.processes.history(variant.setup)

@@ -12,6 +12,7 @@ from scattercheck.oracles.rules import Condition
 from scattercheck.runners.runner import Cost, Style
 from scattercheck.settings import Profile
 from scattercheck.strategies.boundary import boundary_structures
+from scattercheck.strategies.indices import HIGH_OUTLIERS
 from scattercheck.strategies.search import random_structures
 from scattercheck.strategies.structure import ARITHMETIC, Structure, build, published_structures
 
@@ -79,17 +80,18 @@ class Allowance:
     spent: float = 0.0
     _started: float = field(default_factory=time.monotonic)
     _shapes: set[str] = field(default_factory=set)
-    _stalled: set[Condition] = field(default_factory=set)
+    _stalled: set[tuple[Condition, bool]] = field(default_factory=set)
 
     def is_over(self, amount: float, share_of_time: float) -> bool:
         if self.deadline is None:
             return self.spent >= amount
         return time.monotonic() >= self._started + (self.deadline - self._started) * share_of_time
 
-    def may_stall(self, condition: Condition, cost: Cost) -> bool:
-        """Whether to make a call whose error stalls the framework: one for each condition, or as time allows."""
-        is_first = condition not in self._stalled
-        self._stalled.add(condition)
+    def may_stall(self, structure: Structure, condition: Condition, cost: Cost) -> bool:
+        """Whether to make a call whose error stalls the framework: one of each kind, or as time allows."""
+        kind = condition, any(value in HIGH_OUTLIERS for value in structure.unusual.values())
+        is_first = kind not in self._stalled
+        self._stalled.add(kind)
         return is_first if self.deadline is None else self.deadline - time.monotonic() > cost.error / 1000
 
     def is_compiled(self, structure: Structure) -> bool:

@@ -1,6 +1,7 @@
 """Each runner's modes, on its real framework."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -9,9 +10,11 @@ from scattercheck.engine.plan import plan
 from scattercheck.engine.session import Session
 from scattercheck.errors import UsageError
 from scattercheck.oracles.rules import Condition, Operation, Rules
+from scattercheck.reports.baseline import read_baseline
 from scattercheck.runners.registry import runners
 from scattercheck.settings import Settings
 
+RELEASED = Path(__file__).parent.parent / "reports" / "released"
 BROADCASTS = Rules().optional(Condition.BROADCAST_MASK, Condition.BROADCAST_INPUT, Condition.BROADCAST_UPDATES)
 SELECT = {
     "torch": "torch.where(mask, updates, {x})",
@@ -27,13 +30,13 @@ STOPPED = {
 }
 
 
-def run(target, call=None, **options):
+def run(target, call=None, baseline=None, **options):
     if call is not None:
         contract = Contract("planted", Operation.WHERE, call, BROADCASTS)
         target = replace(target, runner=replace(target.runner, load_contracts=lambda: [contract]))
     settings = Settings(**options)
     keys = plan([target], settings)
-    with Session([target], settings) as session:
+    with Session([target], settings, baseline) as session:
         return session.result(keys, keys, session.run(keys))
 
 
@@ -67,6 +70,14 @@ def test_cuda_without_a_gpu_is_one_clear_error(target, monkeypatch, framework):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     with pytest.raises(UsageError, match="leave out --device"):
         run(replace(target(framework), device="cuda"), modes=("eager",))
+
+
+@pytest.mark.parametrize("framework", ["torch", "mindspore"])
+def test_the_entries_of_a_released_baseline_still_replay(target, framework):
+    entries = [entry for entry in read_baseline(RELEASED / "baseline-1.json").entries if entry.framework == framework]
+    apis, modes = zip(*((entry.api, entry.mode) for entry in entries), strict=True)
+    result = run(target(framework), baseline=entries, apis=apis, modes=modes, replay_only=True)
+    assert {finding.id for finding in result.findings if finding.known} == {entry.id for entry in entries}
 
 
 @pytest.mark.parametrize(

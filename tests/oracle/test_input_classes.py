@@ -261,3 +261,22 @@ def test_every_float16_has_an_exact_literal():
     every = np.arange(2**16, dtype=np.uint16).view(np.float16)[::7]
     for part in np.array_split(every[~np.isnan(every)], 200):
         assert_round_trip(part)
+
+
+@pytest.mark.parametrize("parts", [1, 2])
+def test_a_subscript_meets_the_classes_of_index_both_bare_and_in_a_tuple(parts):
+    found = set()
+    for structure in boundary_structures(space("subscript_write, assign")):
+        arguments = case(structure.fill(0, 1), 0)
+        index, x = arguments.get("index0"), arguments["x"]
+        if len(arguments["key"]) == parts and index is not None and index.size and x.ndim:
+            found |= {label for label, holds in index_classes(index, len(x)) if holds}
+    assert found >= {"negative", "just past the end"}
+
+
+def test_a_mode_about_races_begins_with_large_exact_sums():
+    for structure in islice(boundary_structures(Space(forms=(FORMS[ROWS],), threaded=True)), 2):
+        arguments = case(structure.fill(0, 1), 0)
+        assert arguments["updates"].size > 30_000
+        assert arguments["updates"].dtype == np.int64
+        assert np.unique(arguments["index"]).size == 1 < arguments["index"].size
