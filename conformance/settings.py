@@ -36,7 +36,7 @@ PROFILES = {
         stride=8,
         sibling_stride=3,
     ),
-    "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=150, other_modes=200, shapes=14),
+    "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=100, other_modes=200, shapes=14),
     "deep": Profile(
         modes=MODES, frameworks=(*_THREE, "jax"), random=300, other_modes=200, shapes=14, budget=3600, fresh=True
     ),

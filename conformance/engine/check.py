@@ -95,7 +95,11 @@ class _Run:
 
     def _try(self, step: Step, allowance: search.Allowance, triage: bool = True) -> None:
         structure = step.structure
-        if self.support.known_missing(structure) or self.triage.is_known_to_harm(step):
+        if (
+            self.support.known_missing(structure)
+            or allowance.is_refused(structure)
+            or self.triage.is_known_to_harm(step)
+        ):
             return
         variant = self.subject.variants[structure.variant]
         if variant.cost.error and (condition := self._found_by_kernel(step)):
@@ -106,7 +110,8 @@ class _Run:
         earlier, runs = len(history), self.bench.processes.runs
         seen = self.support.run(step)
         if self.bench.processes.runs > runs:
-            allowance.charge(step._replace(calls=seen.trial.calls if seen else 1), variant.cost)
+            refused = seen is None or any(failure.fault == "rejects-valid" for failure in seen.failures)
+            allowance.charge(step._replace(calls=seen.trial.calls if seen else 1), variant.cost, refused)
         if seen is None:
             return
         self.cases += seen.trial.calls if seen.death is None else 1

@@ -21,6 +21,7 @@ class Minimiser:
     def __init__(self, support: Support, spread: Callable[[Evidence, Structure], Evidence | None]) -> None:
         """`spread` gets a shrunk failure and its structure before any class was swapped, and may put another first."""
         self._support = support
+        self._processes = support.bench.processes
         self._spread = spread
 
     def attempt(
@@ -38,7 +39,8 @@ class Minimiser:
         With `any_harm`, an unchecked rule counts whether the call is accepted or crashes.
         """
         if fresh:
-            self._support.bench.processes.restart()
+            self._processes.restart()
+        deaths = self._processes.deaths
         for _ in range(rounds):
             for number, step in enumerate(steps, 1):
                 seen = self._support.run(step)
@@ -50,7 +52,7 @@ class Minimiser:
                     same_kind = failure.fault == wanted.fault or (any_harm and is_missing_check(failure))
                     if same_kind and (any_symptom or alike):
                         return Evidence(tuple(steps), seen, failure, rounds)
-                if seen.death:
+                if self._processes.deaths > deaths:
                     # The state that the earlier calls were to build up is gone.
                     return None
         return None
@@ -66,9 +68,12 @@ class Minimiser:
     def shrink(self, found: Evidence, fresh: bool, at: int = -1) -> Evidence:
         """Simplify one of the steps. For the last one, also work out the trigger."""
         best = found
-        position = at % len(found.steps)
+        position, crawls = at % len(found.steps), self._processes.crawls
 
         def with_structure(structure: Structure, any_harm: bool = False) -> Evidence | None:
+            if self._processes.crawls > crawls:
+                # The cost model is far out here, as when a simpler case makes the framework allocate without end.
+                return None
             step, steps = best.steps[position], list(best.steps)
             calls = FILLS if structure.elements < 2000 and best.seen.trial.variant.cost.call < 2 else 2
             steps[position] = Step(structure, step.seed, calls)

@@ -1,6 +1,7 @@
 """The workers that one check runs its trials in."""
 
 import re
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
@@ -19,6 +20,7 @@ from scattercheck.strategies.structure import Structure
 GROWTH = 700_000
 # Or when it has run this many batches, which bounds the call history that may have to be shrunk.
 BATCHES = 3000
+CRAWL = 1 / 6
 FATAL = ("crash", "hang")
 STRICT_MODES = ("eager", "sequence")
 
@@ -78,6 +80,9 @@ class Processes:
         self.target = target
         self.timeout = timeout
         self.runs = 0
+        self.deaths = 0
+        # How many trials have taken a good part of the time that makes a hang.
+        self.crawls = 0
         # Source for the workers that are started from now on.
         self.shortcuts = ""
         self._address = target.guarded if strict else target.plain
@@ -121,12 +126,15 @@ class Processes:
     def run(self, trial: Trial, step: Step | None = None) -> Seen:
         variant, setup, (message, sent) = trial.variant, trial.variant.setup, trial.message()
         self.runs += 1
+        worker, started = self.worker(setup), time.monotonic()
         try:
-            replies, size = self.worker(setup).ask(self.patience(variant), *message, may_stall=variant.cost.error > 0)
+            replies, size = worker.ask(self.patience(variant), *message, may_stall=variant.cost.error > 0)
         except Died as death:
+            self.deaths += 1
             self.restart(setup)
             broken = trial.demands.expectation.detail if trial.demands.result is None else ""
             return Seen(trial, (), [Failure("hang" if isinstance(death, Hung) else "crash", symptom=broken)], death)
+        self.crawls += time.monotonic() - started > self.patience(variant) * CRAWL
         outcomes = read_outcomes(replies, sent)
         seen, process = Seen(trial, outcomes, judge(trial.demands, outcomes)), self._processes[setup]
         if step is not None:

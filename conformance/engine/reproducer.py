@@ -1,6 +1,7 @@
 """Writes the script that shows a finding. It needs only the framework and NumPy."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from textwrap import indent
 
 import numpy as np
@@ -48,7 +49,7 @@ def _guarded(lines: Sequence[str], handler: Sequence[str], otherwise: Sequence[s
     return [line for head, block in blocks for line in (head, *(f"    {line}" for line in block))]
 
 
-def _check(trial: Trial, failure: Failure, call: list[str]) -> list[str]:
+def _check(trial: Trial, failure: Failure, call: list[str], rounds: int) -> list[str]:
     """Lines that make the call, print expected and actual, and set `ok`."""
     dtype = trial.structure.dtype
     value = f"actual = {_read(trial, 'result', dtype)}"
@@ -56,7 +57,7 @@ def _check(trial: Trial, failure: Failure, call: list[str]) -> list[str]:
     returned = 'print("actual:  ", actual)'
     if failure.fault in ("crash", "hang"):
         expected = 'print("expected: a result or an exception", flush=True)'
-        return [expected, *_guarded([*call, value], [raised], [returned]), "ok = True"]
+        return [expected, *_guarded([*call, value], [raised], [returned])]
     if failure.fault == "accepts-invalid":
         expected = f"print({'expected: an exception: ' + trial.demands.expectation.detail!r})"
         return [expected, *_guarded([*call, value], [raised, "ok = True"], [returned, "ok = False"])]
@@ -65,7 +66,10 @@ def _check(trial: Trial, failure: Failure, call: list[str]) -> list[str]:
         expected = f'print("expected: a result of shape {trial.demands.result.shape}")'
         rest = [f"others = [{_read(trial, 'other', dtype)} for other in others]"] if "*others" in call[-1] else []
         return [expected, *_guarded([*call, value, *rest], [raised, "ok = False"], [returned, "ok = True"])]
-    if trial.demands.result is None or failure.relative or trial.demands.expectation.condition is not None:
+    if trial.variant.style is Style.THREADS and rounds > 1:
+        # A framework may refuse calls from several threads. What counts is an update that is lost in silence.
+        call = _guarded([*call, _read(trial, "result", dtype)], [raised, "ok = True", "continue"])
+    elif trial.demands.result is None or failure.relative or trial.demands.expectation.condition is not None:
         # An exception would be admissible too.
         early = ["pass"] if failure.fault == "mutates-input" else [raised, "raise SystemExit(0)"]
         call = _guarded([*call, _read(trial, "result", dtype)], early)
@@ -165,22 +169,31 @@ def _script(trial: Trial, definitions: Sequence[str], lines: Sequence[str], heap
 
 
 def reproducer(earlier: Sequence[Trial], trial: Trial, failure: Failure, rounds: int, heap_checks: bool) -> str:
-    definitions, lines = [], []
     fatal = failure.fault in ("crash", "hang")
     # Calls of the failing batch come first too, if the failure could not be cut to one of them.
-    before = [(other, call) for other in earlier for call in range(other.calls)]
     final = trial.calls - 1 if fatal else failure.call
-    for position, (other, call) in enumerate([*before, *((trial, call) for call in range(final))], 1):
-        source, inputs, making = _call(other, call, f"_{position}")
-        definitions.append(source)
-        reading = _read(other, "result", other.structure.dtype)
-        lines += ["# An earlier call.", *inputs, *_guarded([*making, reading], ["pass"]), ""]
+    before = [(other, call) for other in earlier for call in range(other.calls)]
+    # Calls of one program share it, as they do in a worker.
+    suffixes, definitions, blocks = {trial.source: ""}, {}, []
+    for other, call in [*before, *((trial, call) for call in range(final))]:
+        source, inputs, making = _call(other, call, suffixes.setdefault(other.source, f"_{len(suffixes)}"))
+        definitions[source] = None
+        blocks.append([*inputs, *_guarded([*making, _read(other, "result", other.structure.dtype)], ["pass"])])
+    lines = []
+    for block, same in groupby(blocks):
+        times = len(list(same))
+        lines += ["# An earlier call.", *block] if times == 1 else _repeated(block, times, "Earlier calls.")
+        lines.append("")
     source, inputs, making = _call(trial, final)
-    lines += [*inputs, *_check(trial, failure, making)]
+    lines += [*inputs, *_check(trial, failure, making, rounds)]
     if rounds > 1:
-        lines = [f"for attempt in range({rounds}):  # It does not show every time.", indent("\n".join(lines), "    ")]
-        lines += ["    if not ok:", "        break"]
-    return _script(trial, [*definitions, source], [*lines, "raise SystemExit(0 if ok else 1)"], heap_checks)
+        lines = _repeated([*lines, *["if not ok:", "    break"] * (not fatal)], rounds, "It does not show every time.")
+    lines += ["raise SystemExit(0 if ok else 1)"] * (not fatal)
+    return _script(trial, list(definitions | {source: None}), lines, heap_checks)
+
+
+def _repeated(lines: Sequence[str], times: int, why: str) -> list[str]:
+    return [f"for _ in range({times}):  # {why}", indent("\n".join(lines), "    ")]
 
 
 def observation(trial: Trial, actual: Array | None) -> str:

@@ -65,8 +65,10 @@ def allowances(subject: Subject, profile: Profile) -> tuple[float, float]:
     # Other modes run kernels that the eager check has already searched, unless there is no such check.
     alone = all(subject.eager(contract) is None for contract in subject.contracts.values())
     # Where a shape costs half a second, even the boundary cases are beyond any profile.
-    total = (profile.other_modes + profile.shapes * min(shape, 50 + shape / 4)) * (3 if alone else 1) * forms**0.35
-    total /= 3 if subject.alias else 1
+    total = (profile.other_modes + profile.shapes * min(shape, 50 + shape / 4)) * forms**0.35
+    total *= 1 if not alone else 2 if shape else 3
+    # Siblings have their own derivatives, and share the rest of what a mode adds.
+    total /= 3 if subject.alias else 2 if subject.sibling and not (alone or subject.space.smooth) else 1
     return total * (1 - RANDOM_SHARE), total * RANDOM_SHARE * (shape < 100)
 
 
@@ -80,6 +82,7 @@ class Allowance:
     spent: float = 0.0
     _started: float = field(default_factory=time.monotonic)
     _shapes: set[str] = field(default_factory=set)
+    _refused: set[str] = field(default_factory=set)
     _stalled: set[tuple[Condition, bool]] = field(default_factory=set)
 
     def is_over(self, amount: float, share_of_time: float) -> bool:
@@ -97,12 +100,18 @@ class Allowance:
     def is_compiled(self, structure: Structure) -> bool:
         return _shape_of(structure) in self._shapes
 
-    def charge(self, step: Step, cost: Cost) -> None:
+    def is_refused(self, structure: Structure) -> bool:
+        """Whether a compiler has refused the first valid call of this shape. Each other one would cost as much again."""
+        return bool(self._refused) and _shape_of(structure) in self._refused
+
+    def charge(self, step: Step, cost: Cost, refused: bool) -> None:
         structure = step.structure
         self.spent += price(step, cost)
         if cost.shape and not self.is_compiled(structure):
             self._shapes.add(_shape_of(structure))
             self.spent += cost.shape
+            if refused and cost.shape > COSTLY_SHAPE:
+                self._refused.add(_shape_of(structure))
 
 
 def _shape_of(structure: Structure) -> str:

@@ -13,7 +13,7 @@ from scattercheck.runners.runner import Runner, Style, Variant, is_before
 from scattercheck.strategies.space import Form, Space
 
 DERIVATIVES = (Style.GRAD, Style.JVP)
-_REDUCER = re.compile("(add|sum|sub|mul|prod|div|min|max|mean|sqrtn)(?=(v2)?$)")
+_REDUCER = re.compile("(add|sum|sub(tract)?|mul(tiply)?|prod|div(ide)?|min|max|mean|sqrtn)(?=(v2)?$)")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from scattercheck.contracts.catalogue import contracts_in
 from scattercheck.contracts.contract import Holder
 from scattercheck.runners.runner import NOT_COMPILED, THREADS_PROGRAM, BFloat16, Cost, Device, Runner, Style, Variant
 
-# Dispatch is asynchronous by default, so that an error may surface in a later call. Only `sequence` keeps that.
+# Dispatch is asynchronous by default, so that an error may surface in a later call. Only the single-threaded
+# calls of `sequence` keep that.
 BLOCKING = "mindspore.runtime.launch_blocking()"
 # Idle kernel threads spin, which takes a fifth of the time. `eager` and `sequence` keep them, and search them.
 ONE_THREAD = "mindspore.device_context.cpu.op_tuning.threads_num(1)"
@@ -134,7 +135,7 @@ RUNNER = Runner(
         ),
         "sequence": (
             Variant(name="default dispatch", cost=Cost(0.4)),
-            Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, cost=Cost(8)),
+            Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, setup=BLOCKING, cost=Cost(8)),
         ),
     },
     shortcuts=dict.fromkeys(("grad", "graph", "jvp", "vmap"), ONE_THREAD),

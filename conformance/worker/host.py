@@ -24,7 +24,8 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 TAIL = 2000
-MEMORY = 4 << 30
+# What a worker may add to the import: a pool and tensors, and the stacks of threads that come with each core.
+MEMORY = (5 << 29) + (32 << 20) * (os.cpu_count() or 1)
 PR_SET_PDEATHSIG = 1
 
 

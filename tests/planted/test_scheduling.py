@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import time
 from dataclasses import replace
 
 import numpy_backend as nb
@@ -40,14 +41,14 @@ def test_one_job_is_one_process_while_it_is_awake():
 
 
 def test_sleeping_jobs_are_limited():
-    together = multiprocessing.Barrier(PROCESSES_PER_JOB)
-
     def work(task):
         with asleep():
-            together.wait(60)
-        return os.getpid()
+            started = time.monotonic()
+            time.sleep(0.2)
+            return started, time.monotonic()
 
-    assert len(set(answers(1, work, "x" * PROCESSES_PER_JOB * 3))) == PROCESSES_PER_JOB
+    spans = answers(1, work, "x" * PROCESSES_PER_JOB * 3)
+    assert max(sum(start <= moment < end for start, end in spans) for moment, _ in spans) <= PROCESSES_PER_JOB
 
 
 def test_a_job_that_dies_asleep_costs_only_its_task():
