@@ -76,14 +76,14 @@ class _Run:
         return None
 
     def explore(self, deadline: float | None) -> None:
-        subject, settings = self.subject, self.settings
+        subject, settings, profile = self.subject, self.settings, PROFILES[self.settings.profile]
         self.absent = self.triage.replay_baseline()
-        self.bench.processes.shortcuts = subject.runner.shortcuts.get(subject.mode, "")
-        allowance = search.Allowance(*search.allowances(subject, PROFILES[settings.profile]), deadline)
+        self.bench.processes.shortcuts = search.shortcuts(subject, profile)
+        allowance = search.Allowance(*search.allowances(subject, profile), deadline)
         if settings.replay_only:
             # One plain call tells a fault that is gone from an API that is.
             return self._try(Step(build(subject.space, {}), 0, 1), allowance, triage=False)
-        for step in search.steps(subject, allowance, settings.seed, PROFILES[settings.profile]):
+        for step in search.steps(subject, allowance, settings.seed, profile):
             self._try(step, allowance)
             if self.deaths["crash"] >= MOST_DEATHS or self.deaths["hang"] >= MOST_HANGS:
                 break

@@ -14,6 +14,7 @@ from scattercheck.settings import Profile
 from scattercheck.strategies.boundary import boundary_structures
 from scattercheck.strategies.indices import HIGH_OUTLIERS
 from scattercheck.strategies.search import random_structures
+from scattercheck.strategies.sketch import EMPTY_AXIS
 from scattercheck.strategies.structure import ARITHMETIC, Structure, build, published_structures
 
 # Milliseconds, in the runners' cost model: to draw a structure, to judge it, and for each element of each fill.
@@ -28,10 +29,10 @@ FILLS = (0.4, 6)
 STRUCTURES_PER_MILLISECOND = 1000
 # Of a deadline, the boundary cases leave this share to the random search.
 RANDOM_SHARE = 0.25
-# Siblings share the cases out that have none of these topics. Each one's loop has its own arithmetic and index check.
-UNSHARED = ARITHMETIC | {"outlier"}
 # Threads overlap only in long calls, and on a busy machine not every time.
 RACES = 5
+# What the large collisions at the start of a sequence cost, for each form and variant.
+RACE_ALLOWANCE = 12
 # About what all the boundary cases of one form cost in eager mode.
 ALL_BOUNDARIES = 300
 # A mode that pays this much for a shape finishes the boundary cases of one, whatever it has spent.
@@ -40,15 +41,25 @@ COSTLY_SHAPE = 20
 DEAR_SHAPE = 200
 
 
+def _each(structure: Structure, cost: Cost) -> float:
+    return cost.call + cost.view * len(structure.layouts)
+
+
 def price(step: Step, cost: Cost) -> float:
     """Of a step whose shape has been seen before."""
-    return JUDGE + step.calls * (cost.call + step.structure.elements * ELEMENT)
+    return JUDGE + step.calls * (_each(step.structure, cost) + step.structure.elements * ELEMENT)
 
 
 def _is_thorough(subject: Subject) -> bool:
     """Whether the check runs all its boundary cases: no other check runs its kernels, and calls are cheap."""
     first = subject.runner.modes[subject.mode][0].cost
     return subject.mode == "eager" and first.shape < 1 and first.call < 1
+
+
+def shortcuts(subject: Subject, profile: Profile) -> str:
+    """A check that runs every boundary case does so under the framework's own settings."""
+    shares = (subject.alias and profile.stride > 1) or (subject.sibling and profile.sibling_stride > 1)
+    return "" if _is_thorough(subject) and not shares else subject.runner.shortcuts.get(subject.mode, "")
 
 
 def _shape_cost(subject: Subject) -> float:
@@ -69,7 +80,8 @@ def allowances(subject: Subject, profile: Profile) -> tuple[float, float]:
     total *= 1 if not alone else 2 if shape else 3
     # Siblings have their own derivatives, and share the rest of what a mode adds.
     total /= 3 if subject.alias else 2 if subject.sibling and not (alone or subject.space.smooth) else 1
-    return total * (1 - RANDOM_SHARE), total * RANDOM_SHARE * (shape < 100)
+    races = RACE_ALLOWANCE * sum(len(form.variants) for form in subject.space.forms) * subject.space.threaded
+    return total * (1 - RANDOM_SHARE) + races, total * RANDOM_SHARE * (shape < 100)
 
 
 @dataclass
@@ -122,8 +134,14 @@ def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:
     """As many fills as cost about `milliseconds`, or a twentieth of what the shape has cost."""
     # Values that go wrong only in some pairs need several fills.
     least = 3 if structure.palette != "distinct" and cost.call < 1 else 1
-    wanted = min(max(max(milliseconds, cost.shape / 20) / cost.call, least), MOST_FILLS)
+    wanted = min(max(max(milliseconds, cost.shape / 20) / _each(structure, cost), least), MOST_FILLS)
     return max(int(min(wanted, BATCH_ELEMENTS / (structure.elements + 1))), 1)
+
+
+def _is_shared(structure: Structure) -> bool:
+    """Whether one sibling may try it for the others. Each one's loop has its own arithmetic and index check."""
+    about_indices = "outlier" in structure.topics or structure.choices.get("flaw") == EMPTY_AXIS
+    return bool(structure.topics) and not (about_indices or structure.topics & ARITHMETIC)
 
 
 def steps(subject: Subject, allowance: Allowance, seed: int, profile: Profile) -> Iterator[Step]:
@@ -138,7 +156,7 @@ def steps(subject: Subject, allowance: Allowance, seed: int, profile: Profile) -
     if _is_thorough(subject) and subject.sibling and not subject.alias and allowance.deadline is None:
         turns = cycle(range(profile.sibling_stride))
         mine = subject.sibling % profile.sibling_stride
-        boundaries = (s for s in boundaries if not s.topics or s.topics & UNSHARED or next(turns) == mine)
+        boundaries = (s for s in boundaries if not _is_shared(s) or next(turns) == mine)
     for number, structure in enumerate(boundaries):
         cost = subject.variants[structure.variant].cost
         free = cost.shape > COSTLY_SHAPE and allowance.is_compiled(structure)

@@ -31,6 +31,8 @@ def _plainer(label: str, value: Value) -> list[dict[str, Value]]:
     """Some classes of input bring others about, and may only have been a roundabout way to one of these."""
     if label == "mask":
         return [{"empty": "other axis"}]
+    if label == "large other axis":
+        return [{"large index count": value}]
     if label not in (
         "flaw",
         "example",

@@ -9,7 +9,7 @@ from scattercheck.runners.runner import NOT_COMPILED, THREADS_PROGRAM, BFloat16,
 # Dispatch is asynchronous by default, so that an error may surface in a later call. Only the single-threaded
 # calls of `sequence` keep that.
 BLOCKING = "mindspore.runtime.launch_blocking()"
-# Idle kernel threads spin, which takes a fifth of the time. `eager` and `sequence` keep them, and search them.
+# Idle kernel threads spin, which takes a fifth of the time. `sequence` keeps them, as do complete eager checks.
 ONE_THREAD = "mindspore.device_context.cpu.op_tuning.threads_num(1)"
 
 # A tensor argument is a constant to the interpreter, and a variable in a graph.
@@ -138,7 +138,7 @@ RUNNER = Runner(
             Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, setup=BLOCKING, cost=Cost(8)),
         ),
     },
-    shortcuts=dict.fromkeys(("grad", "graph", "jvp", "vmap"), ONE_THREAD),
+    shortcuts=dict.fromkeys(("eager", "grad", "graph", "jvp", "vmap"), ONE_THREAD),
     environment={"GLOG_v": "3"},
     variable="mindspore.Parameter({})",
     # Tensor.copy divides by one, which loses denormals in a graph, and Tensor.clone has no CPU kernel.

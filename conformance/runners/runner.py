@@ -58,6 +58,8 @@ class Cost:
     shape: float = 0.0
     # Paid for each call with a bad index, where a kernel's error makes the framework sleep.
     error: float = 0.0
+    # Paid in each call for each argument that is a view.
+    view: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)

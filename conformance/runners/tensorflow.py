@@ -102,7 +102,7 @@ RUNNER = Runner(
         numpy='{}.numpy().astype("float32")',
     ),
     modes={
-        "eager": (Variant(name="eager", cost=Cost(0.07)),),
+        "eager": (Variant(name="eager", cost=Cost(0.06, view=0.15)),),
         "session": (
             _session("constants", ON_CONSTANTS, 2, Holder.TENSOR),
             _session("ref variable", ON_VARIABLE % False, 5, Holder.REF, Holder.VARIABLE_OR_REF),

@@ -78,8 +78,9 @@ def test_a_mode_that_stalls_on_errors_still_gets_a_bad_index():
     assert [finding.kind.value for finding in findings] == ["accepts-invalid"], told(findings)
 
 
-def test_a_fault_that_only_a_shortcut_has_is_not_confirmed():
+def test_only_an_alias_takes_a_shortcut_and_no_reproducer_does():
     shortcut = "numpy_backend.take = lambda x, axis, index, take=numpy_backend.take: take(x[::-1], axis, index)"
-    findings = run(target([contract("numpy_backend.take", nb.take)], shortcuts={"eager": shortcut})).findings
-    assert findings
+    contracts = [contract("numpy_backend.take", nb.take, api) for api in ("take", "Array.take")]
+    findings = run(target(contracts, shortcuts={"eager": shortcut})).findings
+    assert {finding.api for finding in findings} == {"Array.take"}
     assert not any(finding.reproduced or "lambda" in finding.script for finding in findings), told(findings)
