@@ -16,6 +16,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
 from scattercheck.engine import search
+from scattercheck.engine.allowance import Allowance
 from scattercheck.engine.bench import Bench
 from scattercheck.engine.plan import plan
 from scattercheck.engine.processes import read_outcomes
@@ -39,7 +40,7 @@ class Caught(BaseException):
 def ours(subject: Subject) -> float:
     started = time.perf_counter()
     support = Support(Bench(subject, 30))
-    for step in search.steps(subject, search.Allowance(0, 0, time.monotonic() + LIMIT), 0, PROFILES["quick"]):
+    for step in search.steps(subject, Allowance(0, 0, time.monotonic() + LIMIT), 0, PROFILES["quick"]):
         if (seen := support.run(step)) and seen.failures:
             break
     elapsed = time.perf_counter() - started

@@ -1,8 +1,12 @@
-"""A Markdown page of the faults that a run confirmed."""
+"""A Markdown page of the faults that a run confirmed: python -m scattercheck.reports.faults_page RESULT.json"""
+
+import sys
+from pathlib import Path
 
 from scattercheck.reports import markdown as md
 from scattercheck.reports.result import Result, Verdict
 from scattercheck.reports.status import KIND_RANK, Cause, caveats, count, extent, group_by_cause
+from scattercheck.reports.store import read_result
 from scattercheck.reports.versions import version_order
 from scattercheck.reports.wording import plural, settings, target_name
 
@@ -31,3 +35,7 @@ def _row(cause: Cause) -> str:
     lead = cause.lead
     what = " ".join(filter(None, [md.text(lead.summary), md.link("docs", lead.source), md.link("tracked", lead.link)]))
     return md.row([lead.kind, md.apis(cause), md.text(", ".join(cause.modes)), what, md.code(lead.smallest)])
+
+
+if __name__ == "__main__":
+    sys.stdout.write(render_faults_page(read_result(Path(sys.argv[1]))))

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from scattercheck.engine import search
+from scattercheck.engine.allowance import allowances
 from scattercheck.engine.plan import Key
 from scattercheck.engine.subject import Subject
 from scattercheck.settings import PROFILES, Settings
@@ -29,7 +29,7 @@ class Agenda:
         self._waiting = 0.0
         for key in keys:
             found = subject(key)
-            worth = sum(search.allowances(found, PROFILES[settings.profile])) if settings.seconds else 1
+            worth = sum(allowances(found, PROFILES[settings.profile])) if settings.seconds else 1
             family = key.target, key.mode, found.runner.contracts[key.api][0].operation.value
             self._families.setdefault(family, deque()).append((key, worth))
             self._waiting += worth

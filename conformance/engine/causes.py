@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from scattercheck.engine.allowance import COSTLY_SHAPE, DEAR_SHAPE
 from scattercheck.engine.evidence import Evidence, is_missing_check, symptom
 from scattercheck.engine.processes import FATAL
-from scattercheck.engine.search import COSTLY_SHAPE, DEAR_SHAPE
 from scattercheck.engine.shrink import Trigger, matches
 from scattercheck.reports.result import Finding
 from scattercheck.strategies.draw import topic

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from scattercheck.engine import behaviours, search
+from scattercheck.engine.allowance import Allowance, allowances
 from scattercheck.engine.bench import Bench, NotCompiled
 from scattercheck.engine.causes import Cause
 from scattercheck.engine.hosts import STARTUP_SECONDS, HostFailed
@@ -79,7 +80,7 @@ class _Run:
         subject, settings, profile = self.subject, self.settings, PROFILES[self.settings.profile]
         self.absent = self.triage.replay_baseline()
         self.bench.processes.shortcuts = search.shortcuts(subject, profile)
-        allowance = search.Allowance(*search.allowances(subject, profile), deadline)
+        allowance = Allowance(*allowances(subject, profile), deadline)
         if settings.replay_only:
             # One plain call tells a fault that is gone from an API that is.
             return self._try(Step(build(subject.space, {}), 0, 1), allowance, triage=False)
@@ -93,7 +94,7 @@ class _Run:
                 self.bench.processes.restart()
             self.behaviours = tuple(behaviours.observe(self.bench))
 
-    def _try(self, step: Step, allowance: search.Allowance, triage: bool = True) -> None:
+    def _try(self, step: Step, allowance: Allowance, triage: bool = True) -> None:
         structure = step.structure
         if (
             self.support.known_missing(structure)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
+from scattercheck.engine.allowance import price
 from scattercheck.engine.evidence import Evidence
 from scattercheck.engine.processes import Step
-from scattercheck.engine.search import price
 
 # What the search may spend, and what a fresh process costs, by the runner's cost model.
 MILLISECONDS = 5000

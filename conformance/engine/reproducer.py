@@ -174,10 +174,10 @@ def reproducer(earlier: Sequence[Trial], trial: Trial, failure: Failure, rounds:
     final = trial.calls - 1 if fatal else failure.call
     before = [(other, call) for other in earlier for call in range(other.calls)]
     # Calls of one program share it, as they do in a worker.
-    suffixes, definitions, blocks = {trial.source: ""}, {}, []
+    suffixes, definitions, blocks = {trial.source: ""}, [], []
     for other, call in [*before, *((trial, call) for call in range(final))]:
         source, inputs, making = _call(other, call, suffixes.setdefault(other.source, f"_{len(suffixes)}"))
-        definitions[source] = None
+        definitions.append(source)
         blocks.append([*inputs, *_guarded([*making, _read(other, "result", other.structure.dtype)], ["pass"])])
     lines = []
     for block, same in groupby(blocks):
@@ -189,7 +189,7 @@ def reproducer(earlier: Sequence[Trial], trial: Trial, failure: Failure, rounds:
     if rounds > 1:
         lines = _repeated([*lines, *["if not ok:", "    break"] * (not fatal)], rounds, "It does not show every time.")
     lines += ["raise SystemExit(0 if ok else 1)"] * (not fatal)
-    return _script(trial, list(definitions | {source: None}), lines, heap_checks)
+    return _script(trial, list(dict.fromkeys([*definitions, source])), lines, heap_checks)
 
 
 def _repeated(lines: Sequence[str], times: int, why: str) -> list[str]:
