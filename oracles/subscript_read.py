@@ -1,13 +1,15 @@
 """x[key], as NumPy defines it, with the API's own rules for indices out of range."""
 
+from collections.abc import Sequence
 from itertools import accumulate
+from math import prod
 from typing import Any
 
 import numpy as np
 
-from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, Irregular, Uneven
+from scattercheck.oracles.arguments import MOST_CELLS, NOWHERE, AddressMap, Arguments, Irregular, Oversized, Uneven
 from scattercheck.oracles.batch import Name
-from scattercheck.oracles.dtypes import Array
+from scattercheck.oracles.dtypes import Array, Shape
 from scattercheck.oracles.rules import Condition, Stance
 
 
@@ -71,10 +73,28 @@ def _resolve(args: Arguments, x: Array, key: list[tuple[Any, int, int]]) -> tupl
     return x, parts
 
 
+def is_oversized(shape: Shape, key: Sequence[Any]) -> bool:
+    """Whether the arrays in a NumPy key broadcast to too much. A column of indices and a mask can square a size."""
+    arrays = [part for part in key if isinstance(part, np.ndarray)]
+    if len(arrays) < 2:
+        return False
+    single: list[Any] = []
+    for part in key:
+        single += [0] * (part.ndim if part.dtype.kind == "b" else 1) if isinstance(part, np.ndarray) else [part]
+    try:
+        picks = np.broadcast_shapes(*((np.count_nonzero(a),) if a.dtype.kind == "b" else a.shape for a in arrays))
+        each = np.broadcast_to(0, np.maximum(shape, 1))[tuple(single)].size
+    except (ValueError, IndexError):
+        return False
+    return bool(prod(picks) * max(each, 1) > MOST_CELLS)
+
+
 def _subscript(args: Arguments, x: Array, parts: list[Any]) -> Array:
     if not any(isinstance(part, np.ndarray) for part in parts):
         return x[(slice(None), *parts)]
     columns = [part if isinstance(part, np.ndarray) else [part] * args.fills for part in parts]
+    if is_oversized(x.shape[1:], [column[0] for column in columns]):
+        raise Oversized
     try:
         found = [np.asarray(case)[key] for case, key in zip(x, zip(*columns, strict=True), strict=True)]
     except IndexError as error:

@@ -17,7 +17,7 @@ from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build, is_class
 
 Pins = Mapping[str, Value]
-# Each topic with the options to try, or None for all. Later topics may be choices that earlier ones bring up.
+# Each topic or label with the options to try, or None for all. Later topics may be choices that earlier ones bring up.
 Theme = Mapping[str, Sequence[Value] | None]
 Item = TypeVar("Item")
 
@@ -40,10 +40,11 @@ _CONTENDED: tuple[Theme, ...] = tuple(
     {"dtype": ("int64",), "indices": ("all the same",), **sizes}
     for sizes in ({"large index count": (32769,)}, {"rank": (2,), "count": (2,), "large other axis": (32769,)})
 )
-# What every mode should meet: precision that a compiler may lose, and sums whose order shows.
-_ROUNDING: tuple[Theme, ...] = (
+# What every mode should meet: precision that a compiler may lose, sums whose order shows, and integers that trap.
+_VALUES: tuple[Theme, ...] = (
     {"dtype": ("float64",), "values": ("fine", "fractions")},
     {"indices": ("all the same",), "values": ("fractions",)},
+    {"dtype": ("int32",), "values": ("zeros", "extremes")},
 )
 # A subscript that is not a tuple has a path of its own.
 _BARE_KEY: Theme = {"parts": (1,), "outlier": ("none", "negative", "just past the end")}
@@ -88,6 +89,13 @@ _THEMES: tuple[Theme, ...] = (
     {"mapped axis": (1,)},
     {"parts": (1,), "key": None, "outlier": ("none", "negative", "just past the end")},
     *_CONTENDED,
+    {"rank": (2,), "axis": (1,), "count": (1,), "indexed size": (1,), "layout": ("transposed", "strided")},
+    # An axis that counts from the end moves when a call adds or merges axes.
+    {"high rank": ("yes",), "axis": (1,), "negative axis": ("yes",)},
+    {"high rank": ("yes",), "axis": (1,), "negative axis": ("yes",), "index rank": (2,)},
+    {"high rank": ("yes",), "axis": (1,), "negative axis": ("yes",), "batched": ("yes",)},
+    # Where the parts of a subscript stand apart, NumPy moves their axes to the front.
+    {"rank": (3,), "parts": (3,), "key.0": None, "key.2": None},
 )
 
 
@@ -133,7 +141,7 @@ def _together(space: Space, theme: Theme, pins: Pins, source: Source) -> Iterato
     (wanted, options), *rest = theme.items()
     if wanted == "axis" and wanted not in structure.choices:
         yield from _together(space, dict(rest), pins, source)
-    for label in [label for label in structure.choices if topic(label) == wanted][:2]:
+    for label in [label for label in structure.choices if wanted in (label, topic(label))][:2]:
         for option in structure.options[label][1:] if options is None else options:
             if option in structure.options[label]:
                 yield from _together(space, dict(rest), {**pins, label: option}, source)
@@ -180,7 +188,7 @@ def _for_form(space: Space, key: str) -> list[list[Structure]]:
         *(() if space.smooth or space.mapped else _together(space, _PARALLEL, start, source)),
         *_together(space, _BARE_KEY, start, source),
         *(s for s in alone if "rank-0 input" in s.topics),
-        *(s for theme in _ROUNDING for s in _together(space, theme, start, source)),
+        *(s for theme in _VALUES for s in _together(space, theme, start, source)),
     ]
     themed = (
         structure

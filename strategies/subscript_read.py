@@ -11,6 +11,7 @@ import numpy as np
 from scattercheck.oracles.batch import Name
 from scattercheck.oracles.dtypes import Shape
 from scattercheck.oracles.rules import Condition, KeyPart
+from scattercheck.oracles.subscript_read import is_oversized
 from scattercheck.strategies.sketch import Sketch, insert
 
 CONDITIONS = (Condition.NEGATIVE_STEP, Condition.ZERO_STEP, Condition.BROADCAST_INDEX)
@@ -66,7 +67,7 @@ def sketch(s: Sketch) -> Shape:
     s.constants["key" if "key" in s.takes else "indices"] = tuple(key)
     s.data("x", shape)
     try:
-        return tuple(np.broadcast_to(0, shape)[tuple(model)].shape)
+        return () if is_oversized(shape, model) else tuple(np.broadcast_to(0, shape)[tuple(model)].shape)
     except IndexError:
         return ()
 

@@ -58,6 +58,8 @@ NO_KERNEL = "|".join(
         "sense must not be dynamic shape",
         # PyNative does not promise to take calls from several threads.
         "runtime_info. is null",
+        # Tensors have at most 8 axes, a mapped one included.
+        "must be at most 8",
         # A vmap rule that cannot map this argument.
         "vmap currently not support",
         "For operator NonZero, all axis should be none",

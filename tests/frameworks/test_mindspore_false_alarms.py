@@ -82,6 +82,7 @@ def test_fill_diagonal_does_not_promise_to_take_an_integer_value() -> None:
         "ValueError: The shape of sense must not be dynamic shape.",
         "TypeError: For 'Mul', gradient not support for complex type currently.",
         "ValueError: For operator NonZero, all axis should be none, but got [0]",
+        "RuntimeError: For 'BroadcastTo', the dimension of target shape 'shape' must be at most 8. But got",
         "ValueError: vmap currently not support the side effect op: SelectExtView.",
         "ValueError: The source axis of `mask` in `P.MaskedSelect` must be None, but got 0.",
         "ValueError: The batch dimension of 'indices' in 'IndexAdd' must be None, but got 0.",

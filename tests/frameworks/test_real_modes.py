@@ -6,13 +6,16 @@ from pathlib import Path
 import pytest
 
 from scattercheck.contracts.contract import Contract
+from scattercheck.engine.bench import Bench
 from scattercheck.engine.plan import plan
+from scattercheck.engine.processes import Step
 from scattercheck.engine.session import Session
 from scattercheck.errors import UsageError
 from scattercheck.oracles.rules import Condition, Operation, Rules
 from scattercheck.reports.baseline import read_baseline
 from scattercheck.runners.registry import runners
 from scattercheck.settings import Settings
+from scattercheck.strategies.structure import build
 
 RELEASED = Path(__file__).parent.parent / "reports" / "released"
 BROADCASTS = Rules().optional(Condition.BROADCAST_MASK, Condition.BROADCAST_INPUT, Condition.BROADCAST_UPDATES)
@@ -70,6 +73,17 @@ def test_cuda_without_a_gpu_is_one_clear_error(target, monkeypatch, framework):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     with pytest.raises(UsageError, match="leave out --device"):
         run(replace(target(framework), device="cuda"), modes=("eager",))
+
+
+@pytest.mark.parametrize("api", ["tf.recipe.subscript_read", "tf.recipe.subscript_write"])
+def test_a_recipe_takes_an_empty_mask_for_a_mask(target, api):
+    settings = Settings(apis=(api,))
+    with Session([target("tensorflow")], settings) as session:
+        subject = session.subject(plan([target("tensorflow")], settings)[0])
+        pins = {"rank": 2, "parts": 2, "key.0": "mask", "mask rank": 2, "empty": "indexed axis"}
+        seen = Bench(subject, 60).run(Step(build(subject.space, pins), 0, 1))
+    assert seen.returned
+    assert not seen.failures
 
 
 @pytest.mark.parametrize("framework", ["torch", "mindspore"])

@@ -3,6 +3,7 @@
 import base64
 import zlib
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from itertools import islice
 
@@ -13,6 +14,7 @@ from sample_forms import FORMS, case
 
 from scattercheck.engine.literals import array_source
 from scattercheck.oracles import dtype_names, dtypes
+from scattercheck.oracles.arguments import Oversized
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.boundary import boundary_structures
@@ -280,3 +282,13 @@ def test_a_mode_about_races_begins_with_large_exact_sums():
         assert arguments["updates"].size > 30_000
         assert arguments["updates"].dtype == np.int64
         assert np.unique(arguments["index"]).size == 1 < arguments["index"].size
+
+
+def test_a_subscript_that_squares_a_large_size_is_left_alone():
+    pins = {"rank": 2, "parts": 2, "key.0": "tensor", "key.1": "mask", "index rank": 2}
+    pins |= {"large index count": 65536, "indices": "colliding", "large other axis": 0, "size.0": 5}
+    form = FORMS["subscript_write, assign"]
+    batch = build(space("subscript_write, assign"), pins).fill(0, 1)
+    arrays = {**batch.arrays, "x": np.zeros((1, 1, 65536), "f"), "mask1": np.ones((1, 65536), bool)}
+    with pytest.raises(Oversized):
+        expect(form.operation, form.rules, replace(batch, arrays=arrays))

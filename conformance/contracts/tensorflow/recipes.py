@@ -42,6 +42,8 @@ def _through_numpy(selection: str, reducer: Reducer = Reducer.ASSIGN, operator: 
 
 
 POSITIONS = "np.arange(x.shape.num_elements()).reshape(x.shape)"
+# NumPy would take an empty mask that is a tensor for a list of integers.
+NUMPY_KEY = "[tuple(p.numpy() if tf.is_tensor(p) else p for p in np.s_[key,])]"
 EAGER_ONLY = "NumPy works out the positions, so tensors in the subscript need eager execution."
 
 # TensorFlow's N-d ops refuse an empty tensor unless the index is empty too.
@@ -97,15 +99,17 @@ CONTRACTS = [
         Operation.SLICE_SCATTER, _through_numpy("[(slice(None),) * (axis % x.ndim) + (slice(start, stop, step),)]")
     ),
     _recipe(Operation.DIAGONAL_SCATTER, _through_numpy(".diagonal(offset, axis, axis2)")),
-    _recipe(Operation.SUBSCRIPT_READ, f"tf.gather(tf.reshape(x, [-1]), {POSITIONS}[key])", SUBSCRIPT, says=EAGER_ONLY),
+    _recipe(
+        Operation.SUBSCRIPT_READ, f"tf.gather(tf.reshape(x, [-1]), {POSITIONS}{NUMPY_KEY})", SUBSCRIPT, says=EAGER_ONLY
+    ),
     *(
-        _recipe(Operation.SUBSCRIPT_WRITE, _through_numpy("[key]", reducer), SUBSCRIPT, reducer, EAGER_ONLY)
+        _recipe(Operation.SUBSCRIPT_WRITE, _through_numpy(NUMPY_KEY, reducer), SUBSCRIPT, reducer, EAGER_ONLY)
         for reducer in (Reducer.ASSIGN, Reducer.ADD)
     ),
     *(
         _recipe(
             Operation.SUBSCRIPT_WRITE,
-            _through_numpy("[key]", operator=operator),
+            _through_numpy(NUMPY_KEY, operator=operator),
             SUBSCRIPT.but(buffered=True),
             reducer,
             EAGER_ONLY,
