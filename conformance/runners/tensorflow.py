@@ -143,6 +143,8 @@ RUNNER = Runner(
         r"Could not find device for node|No OpKernel was registered|No registered '\w+' OpKernel"
         r"|not in (the )?list of allowed values|Detected unsupported operations|^UnimplementedError"
         r"|^NotImplementedError|^LookupError|bad_indices_policy is not supported|too large for \w+ indexing"
+        # XLA has no stitch that leaves a gap.
+        r"|not all indices are used"
     ),
     poisons="CUDA_ERROR",
     remedy=(

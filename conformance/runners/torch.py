@@ -63,6 +63,7 @@ NO_KERNEL = "|".join(
         "Promotion for uint16, uint32, uint64 types is not supported",
         # Dynamo cannot trace the call, and would leave it to eager execution without fullgraph.
         "^Unsupported",
+        "does not support automatic differentiation for outputs with complex dtype",
         "does not have a deterministic implementation",
         # The limits of torch.func include results whose shape depends on mapped data.
         "vmap: .*We (cannot|do not) support",

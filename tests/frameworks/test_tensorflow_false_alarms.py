@@ -80,6 +80,7 @@ def test_compress_may_take_a_longer_mask() -> None:
         ("InvalidArgumentError: params.shape[0] too large for int16 indexing: 32769 > 32767 [Op:GatherV2]", True),
         ("NotFoundError: Could not find device for node: {{node SegmentMaxV2}} = SegmentMaxV2[T=DT_FLOAT]", True),
         ("InvalidArgumentError: Detected unsupported operations when trying to compile graph __inference_run_8", True),
+        ("InvalidArgumentError: not all indices are used Stack trace for op definition", True),
         ("LookupError: gradient registry has no entry for: InplaceAdd", True),
         ("UnimplementedError: sliced l-value shape [2,2] does not match r-value shape [].", True),
         ("InvalidArgumentError: segment_ids[0] = 32767 is out of range [0, 0) [Op:UnsortedSegmentSum]", False),

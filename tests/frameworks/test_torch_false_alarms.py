@@ -84,6 +84,7 @@ def test_offsets_need_not_cover_the_axis() -> None:
         "RuntimeError: vmap: Attempted to vmap over `mask` in torch.masked_select(self, mask) We cannot support this",
         "RuntimeError: vmap: We do not support batching operators that can support dynamic shape.",
         "InductorError: RuntimeError: Promotion for uint16, uint32, uint64 types is not supported, attempted to",
+        "RuntimeError: slice_scatter does not support automatic differentiation for outputs with complex dtype.",
         "NotImplementedError: Trying to use forward AD with index_reduce that does not support it",
     ],
 )
