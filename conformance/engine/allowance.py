@@ -59,6 +59,8 @@ def allowances(subject: Subject, profile: Profile) -> tuple[float, float]:
     # Where a shape costs half a second, even the boundary cases are beyond any profile.
     total = (profile.other_modes + profile.shapes * min(shape, 50 + shape / 4)) * forms**0.35
     total *= 1 if not alone else 2 if shape else 3
+    # A compiled gradient joins two modes that have checks of their own.
+    total *= 0.6 if subject.mode == "compiled-grad" else 1
     # Siblings have their own derivatives, and share the rest of what a mode adds.
     total /= 3 if subject.alias else 2 if subject.sibling and not (alone or subject.space.smooth) else 1
     races = RACE_ALLOWANCE * sum(len(form.variants) for form in subject.space.forms) * subject.space.threaded

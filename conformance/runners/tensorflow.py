@@ -109,8 +109,8 @@ RUNNER = Runner(
             _session("resource variable", ON_VARIABLE % True, 5, Holder.VARIABLE, Holder.VARIABLE_OR_REF),
         ),
         "graph": (
-            Variant(name="known shapes", program=FUNCTION % ("", "run"), cost=Cost(0.25, 4)),
-            Variant(name="unknown shapes", program=UNKNOWN_SHAPES, cost=Cost(0.5, 4)),
+            Variant(name="known shapes", program=FUNCTION % ("", "run"), cost=Cost(0.25, 2)),
+            Variant(name="unknown shapes", program=UNKNOWN_SHAPES, cost=Cost(0.3, 1)),
         ),
         "compiled": (Variant(name="xla", program=FUNCTION % (XLA, "run"), cost=Cost(0.25, 32)),),
         "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(0.25)),),
