@@ -19,6 +19,8 @@ class Profile:
     stride: int = 1
     # And names that differ only in their reducer each run one in so many of those about shapes and views.
     sibling_stride: int = 1
+    # Eager checks too take the runner's shortcuts.
+    hurried: bool = False
     # Seconds to search if no budget is given.
     budget: float | None = None
     # The boundary cases too depend on the seed.
@@ -30,11 +32,12 @@ PROFILES = {
     "quick": Profile(
         modes=("eager", "session", "grad"),
         frameworks=_THREE,
-        random=25,
+        random=12,
         other_modes=60,
         shapes=12,
         stride=8,
-        sibling_stride=3,
+        sibling_stride=4,
+        hurried=True,
     ),
     "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=100, other_modes=200, shapes=14),
     "deep": Profile(

@@ -33,9 +33,8 @@ RACES = 5
 
 
 def shortcuts(subject: Subject, profile: Profile) -> str:
-    """A check that runs every boundary case does so under the framework's own settings."""
-    shares = (subject.alias and profile.stride > 1) or (subject.sibling and profile.sibling_stride > 1)
-    return "" if is_thorough(subject) and not shares else subject.runner.shortcuts.get(subject.mode, "")
+    """Unless the profile is in a hurry, the checks that run every boundary case have the framework's own settings."""
+    return "" if is_thorough(subject) and not profile.hurried else subject.runner.shortcuts.get(subject.mode, "")
 
 
 def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:

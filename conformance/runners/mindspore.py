@@ -9,7 +9,7 @@ from scattercheck.runners.runner import NOT_COMPILED, THREADS_PROGRAM, BFloat16,
 # Dispatch is asynchronous by default, so that an error may surface in a later call. Only the single-threaded
 # calls of `sequence` keep that.
 BLOCKING = "mindspore.runtime.launch_blocking()"
-# Idle kernel threads spin, which takes a fifth of the time. `sequence` keeps them, as do complete eager checks.
+# Idle kernel threads spin, which takes a fifth of the time. `sequence` keeps them, as does `eager` but in `quick`.
 ONE_THREAD = "mindspore.device_context.cpu.op_tuning.threads_num(1)"
 
 # A tensor argument is a constant to the interpreter, and a variable in a graph.
