@@ -96,6 +96,9 @@ _THEMES: tuple[Theme, ...] = (
     {"high rank": ("yes",), "axis": (1,), "negative axis": ("yes",), "batched": ("yes",)},
     # Where the parts of a subscript stand apart, NumPy moves their axes to the front.
     {"rank": (3,), "parts": (3,), "key.0": None, "key.2": None},
+    # Only what is spare on a later axis changes the strides.
+    {"rank": (3,), "index smaller than input": ("yes",), "larger axes of x": (3,)},
+    {"rank": (3,), "updates larger than index": ("yes",), "larger axes": (7,)},
 )
 
 
