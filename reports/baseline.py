@@ -9,8 +9,9 @@ import msgspec
 
 from scattercheck.reports.documents import Format, read_document
 from scattercheck.reports.files import MIB, ReportError, write_atomic
-from scattercheck.reports.result import Finding, Kind, Result, Target, Verdict, Witness
+from scattercheck.reports.result import Finding, Kind, Result, TargetInfo, Verdict
 from scattercheck.reports.versions import release, version_order
+from scattercheck.reports.witness import Witness
 
 SCHEMA = 1
 
@@ -88,7 +89,7 @@ def update_baseline(old: Baseline | None, result: Result) -> Baseline:
     return Baseline(entries=tuple(sorted(entries.values(), key=_order)))
 
 
-def _releases_spoken_for(target: Target, result: Result, entries: list[Entry]) -> set[tuple[int, ...]]:
+def _releases_spoken_for(target: TargetInfo, result: Result, entries: list[Entry]) -> set[tuple[int, ...]]:
     """The target's own release and, after an upgrade, the one that it has replaced."""
     own = release(target.version)
     listed = {
@@ -102,7 +103,7 @@ def _releases_spoken_for(target: Target, result: Result, entries: list[Entry]) -
     return {own} if previous in running else {own, previous}
 
 
-def _refreshed(old: Entry | None, findings: list[Finding], targets: dict[str, Target]) -> Entry:
+def _refreshed(old: Entry | None, findings: list[Finding], targets: dict[str, TargetInfo]) -> Entry:
     seen = {targets[finding.target].version for finding in findings}
     versions = tuple(sorted(seen.union(old.versions if old else ()), key=version_order))
     if old and any(finding.witness == old.witness for finding in findings):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from scattercheck.reports.result import Check, Finding, Result, Target, Verdict
+from scattercheck.reports.result import Check, Finding, Result, TargetInfo, Verdict
 from scattercheck.reports.status import JUDGED, group_by_cause
 from scattercheck.reports.versions import version_order
 from scattercheck.reports.wording import clipped, listing, plural, target_name
@@ -25,7 +25,7 @@ class Change:
 @dataclass(frozen=True, kw_only=True)
 class Diff:
     # Which old target was compared with which new one. None where there is no counterpart.
-    pairs: tuple[tuple[Target | None, Target | None], ...]
+    pairs: tuple[tuple[TargetInfo | None, TargetInfo | None], ...]
     # Confirmed violations that the old run checked for and did not find.
     regressions: tuple[Finding, ...]
     # The same, but not reproduced in a fresh process.
@@ -77,9 +77,11 @@ def diff(old: Result, new: Result) -> Diff:
     )
 
 
-def _pair_targets(olds: Sequence[Target], news: Sequence[Target]) -> tuple[tuple[Target | None, Target | None], ...]:
+def _pair_targets(
+    olds: Sequence[TargetInfo], news: Sequence[TargetInfo]
+) -> tuple[tuple[TargetInfo | None, TargetInfo | None], ...]:
     """Each new target meets the same version, or else the latest earlier one, or else the earliest later one."""
-    pairs: list[tuple[Target | None, Target | None]] = []
+    pairs: list[tuple[TargetInfo | None, TargetInfo | None]] = []
     for new in news:
         alike = [old for old in olds if (old.framework, old.device) == (new.framework, new.device)]
         alike.sort(key=lambda old: (version_order(old.version), old.id == new.id))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from scattercheck.reports.result import Behaviour, Comparison, Finding, Kind, Outcome, Result, Target, Verdict
+from scattercheck.reports.result import Behaviour, Comparison, Description, Finding, Kind, Result, TargetInfo, Verdict
 from scattercheck.reports.wording import listing
 
 PREFIX = "diff-"
@@ -32,7 +32,7 @@ def _best_example_first(behaviour: Behaviour) -> tuple[object, ...]:
     return b.mode != "eager", b.documented, not b.script, len(b.api), b.api, b.mode, b.target, b.call, b.smallest
 
 
-def _disagreements(by_observed: dict[str, list[Behaviour]], targets: dict[str, Target]) -> Iterator[Finding]:
+def _disagreements(by_observed: dict[str, list[Behaviour]], targets: dict[str, TargetInfo]) -> Iterator[Finding]:
     def weight(side: list[Behaviour]) -> tuple[int, int, bool, str]:
         # Frameworks count before APIs, so that one with many aliases does not set the norm.
         frameworks = {targets[behaviour.target].framework for behaviour in side}
@@ -47,7 +47,7 @@ def _disagreements(by_observed: dict[str, list[Behaviour]], targets: dict[str, T
                 yield _finding(own, [other for other in sides if other is not side], targets[target])
 
 
-def _finding(own: list[Behaviour], others: list[list[Behaviour]], target: Target) -> Finding:
+def _finding(own: list[Behaviour], others: list[list[Behaviour]], target: TargetInfo) -> Finding:
     example, usual = own[0], others[0][0]
     identity = (target.framework, target.device, example.operation, example.topic, example.observed)
     finding_id = f"{PREFIX}{_slug(f'{example.operation} {example.topic}')}-{_digest(*identity)}"
@@ -77,14 +77,14 @@ def _finding(own: list[Behaviour], others: list[list[Behaviour]], target: Target
         ),
         call=example.call,
         smallest=example.smallest,
-        actual=Outcome(text=_seen(example)),
+        actual=Description(text=_seen(example)),
         comparisons=tuple(_comparison(side[0], example) for side in others),
     )
 
 
 def _comparison(other: Behaviour, example: Behaviour) -> Comparison:
     given = f" (given {other.smallest})" if other.smallest and other.smallest != example.smallest else ""
-    outcome = Outcome(text=_seen(other) + given)
+    outcome = Description(text=_seen(other) + given)
     return Comparison(target=other.target, api=other.api, call=other.call, outcome=outcome, admissible=True)
 
 

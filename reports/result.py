@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from scattercheck.reports.witness import Witness
+
 SCHEMA = 1
 
 
@@ -10,6 +12,8 @@ class Verdict(StrEnum):
     CONFORMS = "conforms"
     VIOLATION = "violation"
     DIFFERENCE = "difference"
+    # No finding, but the check was cut short, or some calls fail just as they do in the reference mode.
+    INCONCLUSIVE = "inconclusive"
     UNSUPPORTED = "unsupported"
     ERROR = "error"
     UNRUN = "unrun"
@@ -21,6 +25,7 @@ class Kind(StrEnum):
     WRONG_VALUE = "wrong-value"
     WRONG_GRADIENT = "wrong-gradient"
     MUTATES_INPUT = "mutates-input"
+    ALIASES_INPUT = "aliases-input"
     WRONG_SHAPE = "wrong-shape"
     WRONG_DTYPE = "wrong-dtype"
     NONDETERMINISTIC = "nondeterministic"
@@ -31,7 +36,7 @@ class Kind(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Target:
+class TargetInfo:
     """A framework in one interpreter, on one device."""
 
     id: str
@@ -44,6 +49,17 @@ class Target:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Support:
+    """Dtypes of one form of an API, in one variant of a mode."""
+
+    form: str
+    variant: str
+    dtypes: tuple[str, ...]
+    # Where they do not work: how the first of them failed.
+    error: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Check:
     """One API in one mode on one target."""
 
@@ -51,18 +67,31 @@ class Check:
     api: str
     mode: str
     verdict: Verdict
+    # The calls that were executed and judged.
     cases: int = 0
     structures: int = 0
     seconds: float = 0.0
     operation: str = ""
-    # Why the check is unsupported, unrun or in error.
+    # Why the check is inconclusive, unsupported, unrun or in error.
     note: str = ""
     # The input classes that it was given, such as "dtype: float16".
     classes: tuple[str, ...] = ()
     # For each dtype tried, whether the API has a kernel for it.
     dtypes: dict[str, bool] = field(default_factory=dict)
-    # Ids of the baseline entries that were replayed here and no longer show.
+    # By reason: the calls that were not made, and those that were made and whose failure does not count.
+    skipped: dict[str, int] = field(default_factory=dict)
+    excused: dict[str, int] = field(default_factory=dict)
+    # Why it ended before it had done the work of its profile. Empty if it did not.
+    cut_short: str = ""
+    # Where a plain call gives an admissible result, and where it does not. What was not tried is in neither.
+    works: tuple[Support, ...] = ()
+    refuses: tuple[Support, ...] = ()
+    # The part of `refuses` that worked according to the baseline. It fails the run.
+    lost: tuple[Support, ...] = ()
+    # Ids of the baseline entries whose witness ran here with an admissible result, and that the search did not meet.
     fixed: tuple[str, ...] = ()
+    # Baseline entries that neither showed nor are known to be fixed: the reason for each id.
+    unreplayed: dict[str, str] = field(default_factory=dict)
     # A porting recipe of scattercheck's, not an API of the framework.
     recipe: bool = False
 
@@ -85,7 +114,7 @@ class Grid:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class Description:
     """What a call did or should do: a sentence, and the tensor if there is one."""
 
     text: str
@@ -108,32 +137,8 @@ class Comparison:
     target: str
     api: str
     call: str
-    outcome: Outcome
+    outcome: Description
     admissible: bool
-
-
-@dataclass(frozen=True, kw_only=True)
-class Step:
-    """One batch of calls, as the choices and the seed that generate it."""
-
-    choices: dict[str, str | int]
-    seed: int = 0
-    fills: int = 1
-    # The one fill to run, or all of them.
-    fill: int | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Witness:
-    """A finding's smallest input, and the class of inputs that share its cause."""
-
-    # Earlier calls, if it needs any, then the failing one.
-    steps: tuple[Step, ...]
-    # How many times the steps are run before an intermittent fault counts as absent.
-    rounds: int = 1
-    # For each choice that matters: the options that fail, or the least number that does.
-    trigger: dict[str, tuple[str, ...] | int] = field(default_factory=dict)
-    symptom: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -161,14 +166,20 @@ class Finding:
     smallest: str = ""
     elements: int = 0
     inputs: tuple[Grid, ...] = ()
-    expected: Outcome | None = None
-    actual: Outcome | None = None
+    expected: Description | None = None
+    actual: Description | None = None
     landings: tuple[Landing, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     witness: Witness | None = None
     # The reproducer showed the fault in `reproduced` of `attempts` fresh processes. 0 is unconfirmed.
     reproduced: int = 1
     attempts: int = 1
+    # Why `script` does not show a fault that scattercheck's own replay does. That is a bug in scattercheck.
+    script_error: str = ""
+    # It shows by chance, and so seldom that a run may miss it.
+    rare: bool = False
+    # It is rare and a baseline is in use, whose run may have missed it too. It does not fail the run.
+    tolerated: bool = False
     # In the baseline, with the entry's reason and link.
     known: bool = False
     reason: str = ""
@@ -248,10 +259,10 @@ class Result:
     """One run, or the merged shards of one."""
 
     schema: int
-    # False if the run was interrupted, or its budget ended before every check had run.
+    # False if the run was interrupted, or its budget left a check unrun or cut short.
     complete: bool
     seed: int
-    targets: tuple[Target, ...]
+    targets: tuple[TargetInfo, ...]
     checks: tuple[Check, ...]
     findings: tuple[Finding, ...]
     behaviours: tuple[Behaviour, ...] = ()
@@ -268,3 +279,5 @@ class Result:
     shard: Shard | None = None
     # A digest of all checks selected before sharding. The shards of one run share it.
     selection: str = ""
+    # What was asked for and had no effect: a target or mode with no check, or a baseline entry that fits none.
+    notes: tuple[str, ...] = ()

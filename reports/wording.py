@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from scattercheck.reports.result import Outcome, Result, Target
+from scattercheck.reports.result import Description, Result, TargetInfo
 
 # Every rendering opens with this in a comment, which tells it from a user's file of the same name.
 MARK = "Written by scattercheck, and replaced by its next run."
@@ -20,11 +20,11 @@ def listing(names: Iterable[str], limit: int = 3) -> str:
     return f"{', '.join(distinct[:limit])} and {len(distinct) - limit:,} more"
 
 
-def target_name(target: Target) -> str:
+def target_name(target: TargetInfo) -> str:
     return f"{target.framework} {target.version} ({target.device})"
 
 
-def outcome_text(outcome: Outcome | None) -> str:
+def outcome_text(outcome: Description | None) -> str:
     """Its elements if it is a small tensor, else its sentence."""
     if outcome and (grid := outcome.grid) and grid.window == grid.shape:
         return f"{grid.dtype} [{', '.join(grid.cells)}] of shape {grid.shape}"

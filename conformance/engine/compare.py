@@ -14,7 +14,7 @@ from scattercheck.engine.trial import judged, prepare
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.dtypes import BY_NAME
 from scattercheck.porting.meaning import same_meaning
-from scattercheck.reports.result import Comparison, Finding, Outcome
+from scattercheck.reports.result import Comparison, Description, Finding
 from scattercheck.strategies.structure import Structure
 
 
@@ -34,13 +34,13 @@ def run_eagerly(processes: Processes, contract: Contract, structure: Structure, 
 def comparison(seen: Seen) -> Comparison:
     trial = seen.trial
     if seen.death is not None:
-        outcome = Outcome(text=f"The process {seen.death}")
+        outcome = Description(text=f"The process {seen.death}")
     elif seen.error is not None:
-        outcome = Outcome(text=seen.error[:300])
+        outcome = Description(text=seen.error[:300])
     elif (output := seen.outcomes[0].outputs[0]).dtype in BY_NAME:
-        outcome = Outcome(text=grids.one_line(output.of_call(0)), grid=grids.grid("result", output.of_call(0)))
+        outcome = Description(text=grids.one_line(output.of_call(0)), grid=grids.grid("result", output.of_call(0)))
     else:
-        outcome = Outcome(text=f"A result of dtype {output.dtype}")
+        outcome = Description(text=f"A result of dtype {output.dtype}")
     return Comparison(
         target=trial.target.info.id,
         api=trial.contract.api,

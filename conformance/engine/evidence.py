@@ -7,7 +7,7 @@ from scattercheck.engine.processes import FATAL, Seen, Step
 from scattercheck.engine.shrink import Trigger
 from scattercheck.oracles.judge import Failure
 from scattercheck.oracles.rules import Condition
-from scattercheck.reports import result
+from scattercheck.reports import witness as result
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import build
 

@@ -11,7 +11,7 @@ from scattercheck.engine.confirm import Confirmation
 from scattercheck.engine.evidence import Evidence, is_missing_check, symptom, to_witness
 from scattercheck.engine.subject import Subject
 from scattercheck.oracles.rules import Stance
-from scattercheck.reports.result import Finding, Kind, Outcome, Verdict
+from scattercheck.reports.result import Description, Finding, Kind, Verdict
 from scattercheck.runners.runner import Style
 from scattercheck.strategies.indices import PATTERNS
 from scattercheck.strategies.structure import ARITHMETIC
@@ -68,31 +68,33 @@ def _cause(subject: Subject, found: Evidence) -> str:
     return digest(kernel, contract.rules.reducer.value if arithmetic else "", name, symptom(failure), _marks(found))
 
 
-def outcomes(found: Evidence) -> tuple[Outcome, Outcome]:
+def outcomes(found: Evidence) -> tuple[Description, Description]:
     """Expected and actual."""
     failure, demands, death = found.failure, found.seen.trial.demands, found.seen.death
     goal, actual, wrong = failure.goal or demands.result, failure.actual, None
     if failure.total is not None:
-        return Outcome(text=f"Gradients that add up to {failure.total[0]}"), Outcome(text=f"They add up to {actual}")
+        return Description(text=f"Gradients that add up to {failure.total[0]}"), Description(
+            text=f"They add up to {actual}"
+        )
     if goal is not None and actual is not None and actual.shape == goal.shape and str(actual.dtype) == goal.dtype:
         wrong = ~goal.of_call(failure.call).admits(actual.ravel())
     if goal is not None:
-        expected = Outcome(
+        expected = Description(
             text=f"The {goal.name}" if failure.fault != "mutates-input" else f"{goal.name}, unchanged",
             grid=grids.expected_grid(goal, failure.call, wrong),
         )
     elif death is not None and demands.expectation.stance is not Stance.INVALID:
-        expected = Outcome(text="A result or an exception")
+        expected = Description(text="A result or an exception")
     else:
-        expected = Outcome(text=f"An exception: {demands.expectation.detail}")
+        expected = Description(text=f"An exception: {demands.expectation.detail}")
     if death is not None:
-        return expected, Outcome(text="\n".join([f"The process {death}", *death.output.strip().splitlines()[-4:]]))
+        return expected, Description(text="\n".join([f"The process {death}", *death.output.strip().splitlines()[-4:]]))
     if failure.fault == "rejects-valid":
-        return expected, Outcome(text=failure.symptom)
+        return expected, Description(text=failure.symptom)
     if actual is None:
-        return expected, Outcome(text="A result of another dtype")
+        return expected, Description(text="A result of another dtype")
     count = "" if wrong is None else f"{wrong.sum()} of {wrong.size} elements are wrong"
-    return expected, Outcome(text=count or grids.one_line(actual), grid=grids.grid("actual", actual, wrong))
+    return expected, Description(text=count or grids.one_line(actual), grid=grids.grid("actual", actual, wrong))
 
 
 def docstring(*paragraphs: str) -> str:

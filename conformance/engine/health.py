@@ -14,7 +14,7 @@ versions = str({module}.__version__), platform.python_version(), np.__version__,
 """
 
 
-def examine(target: Target, address: Address) -> result.Target:
+def examine(target: Target, address: Address) -> result.TargetInfo:
     """Raises UsageError, with the remedy, if the environment is broken."""
     runner = target.runner
     device = runner.devices[target.device]
@@ -41,7 +41,7 @@ def examine(target: Target, address: Address) -> result.Target:
         problem = str(problem).removeprefix("AssertionError: ")
         raise UsageError(f"{runner.name}{found} does not work in {target.python}: {problem}. {remedy}".strip())
     version, python, numpy, platform = versions
-    return result.Target(
+    return result.TargetInfo(
         id=target.id,
         framework=runner.name,
         version=version,

@@ -21,7 +21,7 @@ class Ready:
     """A target that has passed its health check."""
 
     runner: Runner
-    info: result.Target
+    info: result.TargetInfo
     # Workers for the search, with heap checks where the platform has them, and workers as a user would have them.
     guarded: Address
     plain: Address

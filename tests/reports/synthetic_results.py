@@ -7,25 +7,24 @@ from scattercheck.reports.result import (
     Check,
     Claim,
     Comparison,
+    Description,
     Finding,
     Grid,
     Kind,
     Landing,
-    Outcome,
     Port,
     Result,
     Standing,
-    Step,
-    Target,
+    TargetInfo,
     Verdict,
-    Witness,
 )
+from scattercheck.reports.witness import Step, Witness
 
 MARKUP = '</script><img src=x onerror="window.injected=1"> | `a` **b** [c](d) <!-- \x00\x1b[31m \udc80 é\nnext'
 
 
 def target(name="torch", version="2.16.0", **fields):
-    return Target(**{"id": name, "framework": name.split("-")[0], "version": version, "device": "cpu"} | fields)
+    return TargetInfo(**{"id": name, "framework": name.split("-")[0], "version": version, "device": "cpu"} | fields)
 
 
 def check(api="torch.scatter", verdict=Verdict.CONFORMS, **fields):
@@ -77,7 +76,7 @@ def grid(name, shape, cells, **fields):
 
 def detailed(name="wrong", **fields):
     """A finding with every part."""
-    expected = Outcome(text="[1, 0] is 7", grid=grid("result", (2, 2), [5, 0, 7, "3 or 4"]))
+    expected = Description(text="[1, 0] is 7", grid=grid("result", (2, 2), [5, 0, 7, "3 or 4"]))
     other = Comparison(target="jax", api="jax.put", call="jax.put(x)", outcome=expected, admissible=True)
     defaults = {
         "rule": "Each update is written at its index.",
@@ -90,7 +89,7 @@ def detailed(name="wrong", **fields):
             grid("src", (), [7]),
         ),
         "expected": expected,
-        "actual": Outcome(text="[1, 0] is 9", grid=grid("result", (2, 2), [5, 0, 9, 4], wrong=(2,))),
+        "actual": Description(text="[1, 0] is 9", grid=grid("result", (2, 2), [5, 0, 9, 4], wrong=(2,))),
         "landings": tuple(Landing(update=f"src[{n}]", value=str(n + 3), position="[1, 1]") for n in range(2)),
         "comparisons": (other,),
         "script": 'import torch\nprint("```")\n',
@@ -126,7 +125,9 @@ def showcase():
     claim = {"source": "https://example.org/mapping", "about": "torch 1.8"}
     return with_differences(
         result(
-            finding("crash", kind=Kind.CRASH, summary=MARKUP, actual=Outcome(text=MARKUP), rule=MARKUP, **mindspore),
+            finding(
+                "crash", kind=Kind.CRASH, summary=MARKUP, actual=Description(text=MARKUP), rule=MARKUP, **mindspore
+            ),
             finding("compiled", mode="compiled", cause="one"),
             detailed(cause="one"),
             finding("old", api="torch.take", operation="take", known=True, reason="Reported."),
