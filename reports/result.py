@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from scattercheck.reports.witness import Witness
 
-SCHEMA = 1
+SCHEMA = 2
 
 
 class Verdict(StrEnum):
