@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import jsonschema
 import pytest
 from synthetic_results import check, finding, result, showcase, target
 
+from scattercheck.reports import documents
 from scattercheck.reports.files import ReportError
 from scattercheck.reports.schema import render_schema
 from scattercheck.reports.store import RESULT, encode_result, read_result
@@ -30,13 +32,35 @@ def test_unknown_fields_are_tolerated(read):
     assert read(json.dumps(raw).encode()) == showcase()
 
 
+@pytest.mark.parametrize("text", ["\udc80", "\ud800 \U0001f600", "\\udc80", "\\\udc80dc80", "\udc00\ud800"])
+def test_lone_surrogates_come_back(read, text):
+    written = result(checks=(check(note=text, classes=(text,), dtypes={text: True}),))
+    assert read(encode_result(written)) == written
+
+
+@pytest.mark.parametrize("schema", [1, 2, 3])
+def test_an_earlier_schema_is_read_and_keeps_its_number(tmp_path, schema):
+    (tmp_path / "old.json").write_bytes(encode_result(replace(result(), schema=schema)))
+    assert documents.read_document(tmp_path / "old.json", replace(RESULT, schema=3)).schema == schema
+
+
+def test_a_lack_of_memory_is_a_report_error(read, monkeypatch):
+    def exhaust(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(documents, "read_limited", exhaust)
+    with pytest.raises(ReportError, match="not enough memory to read"):
+        read(b"{}")
+
+
 GOOD = encode_result(result(finding()))
 REFUSED = {
     "is empty": b" \n",
     "truncated": GOOD[:-40],
     "not UTF-8": b'{"a": "\xff\xfe\xfa"}',
-    "newer than": b'{"schema": 2}',
-    "its schema is 0": GOOD.replace(b'"schema": 1', b'"schema": 0'),
+    "newer than": b'{"schema": %d}' % (RESULT.schema + 1),
+    "its schema is 0": encode_result(replace(result(), schema=0)),
+    "its schema is true": encode_result(replace(result(), schema=True)),
     'not a scattercheck result: it has no "checks"': b'{"schema": 1, "entries": []}',
     'no "schema"': b"[1]",
     "nested too deeply": b"[" * 200_000,
@@ -83,5 +107,5 @@ def test_the_schema_describes_results():
     validator.check_schema(validator.schema)
     raw = json.loads(encode_result(showcase()))
     validator.validate(raw)
-    assert not validator.is_valid(raw | {"schema": 2})
+    assert not validator.is_valid(raw | {"schema": RESULT.schema + 1})
     assert not validator.is_valid(raw | {"checks": [{}]})
