@@ -32,14 +32,7 @@ def write_reproducers(findings: Iterable[Finding], folder: Path) -> None:
     wanted = {_record(name, script) for name, script in scripts.items()}
     manifest = folder / MANIFEST
     with explained(f"write to {folder}"):
-        written = set(manifest.read_text("utf-8", "replace").split("\n")) if manifest.exists() else set()
-        ours = {
-            path.name: record
-            for path in folder.glob("*.py")
-            if path.is_file()
-            and not path.is_symlink()
-            and ((record := _record(path.name, path.read_bytes())) in written or record in wanted)
-        }
+        ours = _ours(folder, wanted)
         # Old and new are both listed until the end, so that an interruption leaves no orphan.
         _write_manifest(manifest, wanted.union(ours.values()))
         for name, script in scripts.items():
@@ -51,6 +44,25 @@ def write_reproducers(findings: Iterable[Finding], folder: Path) -> None:
         for name in ours.keys() - scripts.keys():
             (folder / name).unlink(missing_ok=True)
         _write_manifest(manifest, wanted)
+
+
+def remove_reproducers(folder: Path) -> None:
+    """Remove those that scattercheck wrote. It writes nothing, so it works on a full disk."""
+    with explained(f"write to {folder}"):
+        for name in _ours(folder, set()):
+            (folder / name).unlink(missing_ok=True)
+        (folder / MANIFEST).unlink(missing_ok=True)
+
+
+def _ours(folder: Path, wanted: set[str]) -> dict[str, str]:
+    """The record of each script that is in the manifest, or that is just as it is about to be written."""
+    manifest = folder / MANIFEST
+    known = wanted.union(manifest.read_text("utf-8", "replace").split("\n") if manifest.exists() else ())
+    return {
+        path.name: record
+        for path in folder.glob("*.py")
+        if path.is_file() and not path.is_symlink() and (record := _record(path.name, path.read_bytes())) in known
+    }
 
 
 def _record(name: str, script: bytes) -> str:

@@ -3,12 +3,15 @@ import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
-from synthetic_results import finding, result, showcase
+import xmlschema
+from synthetic_results import MARKUP, finding, result, showcase
 
 from scattercheck.reports.files import ReportError, write_atomic
-from scattercheck.reports.output import check_writable, write_output
+from scattercheck.reports.output import RENDERINGS, check_writable, edition, withdraw, write_output
 from scattercheck.reports.store import read_result
 
 FILES = ["junit.xml", "report.html", "result.json", "summary.md"]
@@ -113,6 +116,51 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
     link.symlink_to(real)
     write_atomic(link, b"new")
     assert (real.read_bytes(), real.stat().st_mode & 0o777, link.is_symlink()) == (b"new", 0o600, True)
+
+
+def test_writers_take_turns(tmp_path, monkeypatch):
+    first, second, out = result(finding("a")), result(finding("b")), tmp_path / "out"
+    render, later = RENDERINGS["junit.xml"], []
+
+    def interleaved(run):
+        if run == first:
+            later.append(pool.submit(write_output, second, out))
+            with pytest.raises(TimeoutError):
+                later[0].result(timeout=1)
+        return render(run)
+
+    monkeypatch.setitem(RENDERINGS, "junit.xml", interleaved)
+    with ThreadPoolExecutor() as pool:
+        write_output(first, out)
+    later[0].result()
+    write_output(second, tmp_path / "alone")
+    assert contents(out) == contents(tmp_path / "alone")
+
+
+def test_no_earlier_rendering_is_ever_beside_a_new_result(tmp_path, monkeypatch):
+    write_output(result(), tmp_path)
+    seen = {}
+    monkeypatch.setitem(RENDERINGS, "report.html", lambda _: seen.update(contents(tmp_path)) or 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        write_output(result(finding()), tmp_path)
+    assert all(b"scattercheck failed" in seen[name] for name in RENDERINGS)
+    assert "ZeroDivisionError" in (tmp_path / "summary.md").read_text()
+    assert read_result(tmp_path / "result.json") == result(finding())
+
+
+def test_a_notice_is_valid_and_inert(tmp_path):
+    withdraw(tmp_path, None, MARKUP)
+    xmlschema.validate(tmp_path / "junit.xml", Path(__file__).with_name("junit.xsd"))
+    assert not any(b"<img" in text for text in contents(tmp_path).values())
+
+
+def test_a_report_written_since_is_not_withdrawn(tmp_path):
+    write_output(result(), tmp_path)
+    stale = edition(tmp_path)
+    write_output(result(finding()), tmp_path)
+    before = contents(tmp_path)
+    withdraw(tmp_path, stale, "It broke.")
+    assert contents(tmp_path) == before
 
 
 def test_jinja_is_imported_only_to_render():
