@@ -9,11 +9,13 @@ BIN := $(VENV)/bin
 .PHONY: report test lint
 
 # Finding faults is what a report is for, so only the lack of a new report fails this.
+# A run that fails leaves no new result.json, or a notice in place of the page.
 report: $(VENV)/.installed
-	@before=$$(ls -i "$(OUT)/report.html" 2>/dev/null); \
+	@before=$$(ls -i "$(OUT)/result.json" 2>/dev/null); \
 	$(BIN)/scattercheck run $(ARGS) --out "$(OUT)"; status=$$?; \
-	after=$$(ls -i "$(OUT)/report.html" 2>/dev/null); \
-	[ $$status -le 2 ] && [ -n "$$after" ] && [ "$$after" != "$$before" ]
+	after=$$(ls -i "$(OUT)/result.json" 2>/dev/null); \
+	[ $$status -le 2 ] && [ -n "$$after" ] && [ "$$after" != "$$before" ] && \
+	[ -f "$(OUT)/report.html" ] && ! grep -q '<title>scattercheck failed' "$(OUT)/report.html"
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest tests -n 2 --dist worksteal -ra $(ARGS)

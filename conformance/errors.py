@@ -3,3 +3,7 @@
 
 class UsageError(Exception):
     """Bad usage or a broken environment. The message names the cause and the remedy."""
+
+
+class MissingTarget(UsageError):
+    """A target is named correctly and is not there, as after a failed build."""

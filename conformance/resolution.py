@@ -11,7 +11,7 @@ from pathlib import Path
 from packaging.version import InvalidVersion, Version
 
 from scattercheck.environments import Environment
-from scattercheck.errors import UsageError
+from scattercheck.errors import MissingTarget, UsageError
 from scattercheck.runners.registry import runners
 from scattercheck.runners.runner import Runner
 from scattercheck.settings import PROFILES
@@ -49,7 +49,7 @@ def locate(spec: str, device: str = "cpu") -> Target:
     if not separator and _is_beside(runner):
         return Target(spec, runner, Path(sys.executable), device)
     if runner.requirements is None or not (separator or runner.tested):
-        raise UsageError(
+        raise MissingTarget(
             f"scattercheck cannot install {spec}. Install it beside scattercheck and use --target {name}, "
             f"or name its interpreter with --target {name}@PATH."
         )
@@ -95,7 +95,7 @@ def _interpreter(text: str, name: str) -> Path:
     if text and os.path.isdir(path):
         path = path / "bin" / "python"
     if not os.path.isfile(path) or not os.access(path, os.X_OK):
-        raise UsageError(
+        raise MissingTarget(
             f"There is no Python interpreter at {path}. Name one, or its environment, as in {name}@.venv/bin/python."
         )
     return path

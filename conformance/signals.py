@@ -15,8 +15,18 @@ class Stopped(KeyboardInterrupt):
         self.exit_code = 128 + number
 
 
+_received: list[int] = []
+
+
 def _stop(number: int, _: FrameType | None) -> None:
+    _received.append(number)
     raise Stopped(number)
+
+
+def raise_if_stopped() -> None:
+    """A signal that lands in an import can come out as an ImportError or a RuntimeError."""
+    if _received:
+        raise Stopped(_received[0])
 
 
 @contextmanager
@@ -25,6 +35,7 @@ def raising_on_stop() -> Iterator[None]:
     try:
         yield
     finally:
+        _received.clear()
         for number, handler in before.items():
             signal.signal(number, handler)
 

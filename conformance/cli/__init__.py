@@ -2,16 +2,17 @@
 
 import argparse
 import io
-import os
 import signal
 import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 from scattercheck.errors import UsageError
 from scattercheck.reports.files import ReportError
 from scattercheck.signals import Stopped, raising_on_stop
+from scattercheck.streams import OutputLost, Stream, guarded
 
 COMMANDS = {
     "run": "Check frameworks against their documentation, and write a report.",
@@ -25,6 +26,8 @@ COMMANDS = {
     "claims": "Test what has been published about these operators.",
     "env": "List or remove managed environments.",
 }
+# What these print is only a commentary on the files that they write, so they go on without it.
+WRITE_FILES = {"run", "report", "merge", "baseline", "claims"}
 EXIT_CODES = (
     "Exit 0: no new violation. Exit 1: a new violation. Exit 2: bad usage, a broken environment, or nothing ran."
 )
@@ -44,7 +47,7 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
         if name in argv[:1]:
             module = import_module(f"scattercheck.cli.{name}")
             module.add_arguments(command)
-            command.set_defaults(main=module.main)
+            command.set_defaults(main=module.main, command=name)
     args = parser.parse_args(argv)
     if args.version:
         from importlib.metadata import version
@@ -56,23 +59,43 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
+def _execute(args: argparse.Namespace) -> int:
+    if args.command != "merge":
+        return int(args.main(args))
+    from scattercheck.attempt import Attempt
+    from scattercheck.cli.options import options_from
+
+    with Attempt(Path(options_from(args).out), sources=args.results).recorded():
+        return int(args.main(args))
+
+
 @raising_on_stop()
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A framework's message may hold what the terminal cannot encode.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    with guarded("stdout") as stdout, guarded("stderr"):
+        return _main(sys.argv[1:] if argv is None else argv, stdout)
+
+
+def _main(argv: Sequence[str], stdout: Stream) -> int:
     try:
-        args = _parse(sys.argv[1:] if argv is None else argv)
-        return int(args.main(args))
+        stdout.essential = True
+        args = _parse(argv)
+        stdout.essential = args.command not in WRITE_FILES
+        return _execute(args)
     except (UsageError, ReportError) as error:
         print(f"scattercheck: {error}", file=sys.stderr)
     except Stopped as stop:
         print(f"scattercheck: stopped by {stop}.", file=sys.stderr)
         return stop.exit_code
-    except BrokenPipeError:
-        # As in `scattercheck list | head`. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
+    except OutputLost as lost:
+        if isinstance(lost.__cause__, BrokenPipeError):
+            # As in `scattercheck list | head`.
+            return 128 + signal.SIGPIPE
+        print(f"scattercheck: {lost}", file=sys.stderr)
+    except MemoryError:
+        print("scattercheck: there is not enough memory.", file=sys.stderr)
     except Exception:
         # Python's own exit code, 1, would read as a violation.
         traceback.print_exc()

@@ -7,10 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 
-from scattercheck.cli.options import add_options, add_target_options, options_from, targets_from
+from scattercheck.cli.options import add_options, add_target_options, options_from
 from scattercheck.errors import UsageError
 from scattercheck.reports.result import Claim, Standing
 from scattercheck.reports.wording import clipped, plural
+from scattercheck.resolution import locate_all, provide
+from scattercheck.signals import ignore_stop
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,19 +37,26 @@ def _lines(claim: Claim) -> Iterator[str]:
 def main(args: Namespace) -> int:
     options = options_from(args)
 
+    from scattercheck.attempt import Attempt
     from scattercheck.engine.session import Session
     from scattercheck.porting.claims import check_claims
     from scattercheck.porting.ports import all_ports
     from scattercheck.reports.output import check_writable, write_output
 
     settings, out = replace(options.settings(), modes=("eager",), jobs=1, shard=None), Path(options.out)
-    check_writable(out)
-    with Session(targets_from(options), settings) as session:
-        claims = check_claims(session, settings.seed)
+    attempt = Attempt(out)
+    with attempt.recorded(reading_options=True):
+        targets = locate_all(options.target, options.device, options.profile)
+    with attempt.recorded():
+        check_writable(out)
+        with Session(provide(targets, install=not options.no_install), settings) as session:
+            claims = check_claims(session, settings.seed)
     counts = Counter(claim.standing for claim in claims)
     if counts[Standing.UNTESTABLE] == len(claims):
         raise UsageError("No claim could be tested: they are about torch, tensorflow and mindspore.")
-    write_output(replace(session.result([], [], []), claims=claims, ports=all_ports()), out)
+    ignore_stop()
+    with attempt.recorded():
+        write_output(replace(session.result([], [], []), claims=claims, ports=all_ports()), out)
     # What is contradicted comes last, where a terminal leaves it in view.
     order = (Standing.HOLDS, Standing.UNTESTABLE, Standing.CONTRADICTED)
     for claim in sorted(claims, key=lambda claim: order.index(claim.standing)):

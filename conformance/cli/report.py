@@ -3,11 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from scattercheck.attempt import Attempt
 from scattercheck.cli.options import result_file
 from scattercheck.errors import UsageError
 from scattercheck.reports.closing import render_closing
 from scattercheck.reports.output import RESULT_FILE, write_output
 from scattercheck.reports.store import read_result
+from scattercheck.signals import ignore_stop
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,9 +18,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(args: Namespace) -> int:
-    result, out = read_result(args.result), args.out or args.result.parent
+    out = args.out or args.result.parent
     if not args.out and args.result.name != RESULT_FILE:
+        # A file that cannot be read is the first thing to say.
+        read_result(args.result)
         raise UsageError(f"Give --out, since a report beside {args.result} could replace that of another run.")
-    write_output(result, out)
+    with Attempt(out, sources=[args.result]).recorded():
+        result = read_result(args.result)
+        ignore_stop()
+        write_output(result, out)
     print(render_closing(result, out))
     return 0

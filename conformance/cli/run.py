@@ -3,10 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from scattercheck.cli.options import add_run_options, options_from
+from scattercheck.config import Options
 from scattercheck.resolution import provide
 from scattercheck.signals import Stopped, ignore_stop
+
+if TYPE_CHECKING:
+    from scattercheck.selection import Selection
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,6 +21,19 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(args: Namespace) -> int:
     options = options_from(args)
 
+    from scattercheck.attempt import Attempt
+
+    attempt = Attempt(Path(options.out))
+    with attempt.recorded(reading_options=True):
+        from scattercheck.selection import Selection
+
+        selection = Selection.of(options)
+    with attempt.recorded():
+        return _run(options, selection)
+
+
+def _run(options: Options, selection: "Selection") -> int:
+    from scattercheck.attempt import explanation, with_failure
     from scattercheck.cli.progress import Progress
     from scattercheck.engine.session import Session
     from scattercheck.porting.claims import check_claims
@@ -23,9 +41,9 @@ def main(args: Namespace) -> int:
     from scattercheck.reports.output import check_writable, write_output
     from scattercheck.reports.result import Claim
     from scattercheck.reports.status import exit_code
-    from scattercheck.selection import Selection, baseline_entries, with_ports
+    from scattercheck.selection import baseline_entries, with_ports
 
-    selection, baseline, out = Selection.of(options), baseline_entries(options), Path(options.out)
+    baseline, out = baseline_entries(options), Path(options.out)
     check_writable(out)
     session, done = None, []
     stop: BaseException | None = None
@@ -45,14 +63,15 @@ def main(args: Namespace) -> int:
                 ignore_stop()
     except (Stopped, Exception) as error:
         # Whatever went wrong, the checks that have ended are worth keeping.
-        if not done and not isinstance(error, Stopped):
+        if not done:
             raise
         ignore_stop()
         stop = error
-    # A run that is stopped early has targets that never started. It still replaces the last result, which may be green.
-    session = session or Session([], selection.settings, baseline)
-    result = session.result(selection.whole, [key for key in selection.keys if key.target in session.ready], done)
+    assert session is not None
+    result = session.result(selection.whole, selection.keys, done)
     result = with_ports(replace(result, claims=claims, complete=result.complete and stop is None))
+    if isinstance(stop, Exception):
+        result = with_failure(result, explanation(stop))
     write_output(result, out)
     print(render_closing(result, out, why_incomplete="" if stop else "The budget ended first."))
     if stop:

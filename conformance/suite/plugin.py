@@ -3,6 +3,7 @@
 import os
 import shlex
 import time
+import traceback
 from argparse import ArgumentParser
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, nullcontext
@@ -13,6 +14,7 @@ from typing import Any, NoReturn
 
 import pytest
 
+from scattercheck.attempt import Attempt, explanation, is_misuse, with_failure
 from scattercheck.cli.options import add_run_options
 from scattercheck.config import load
 from scattercheck.engine.plan import Key
@@ -24,6 +26,7 @@ from scattercheck.reports.status import exit_code
 from scattercheck.resolution import provide
 from scattercheck.selection import Selection, baseline_entries
 from scattercheck.signals import ignore_stop, raising_on_stop
+from scattercheck.streams import guarded
 from scattercheck.suite.assembly import assemble
 from scattercheck.suite.checker import Checker
 from scattercheck.suite.messages import News, Orders, decode, encode
@@ -60,10 +63,15 @@ class Suite:
         self._started = time.monotonic()
         self._problem = ""
         self._closing = ""
+        # From when the folder is known, in the process that writes to it.
+        self._attempt: Attempt | None = None
+        self._lost_worker = False
         if self._worker_input is None:
-            signals = ExitStack()
-            signals.enter_context(raising_on_stop())
-            config.add_cleanup(signals.close)
+            guards = ExitStack()
+            guards.enter_context(raising_on_stop())
+            guards.enter_context(guarded("stdout"))
+            guards.enter_context(guarded("stderr"))
+            config.add_cleanup(guards.close)
 
     @cached_property
     def _orders(self) -> Orders:
@@ -79,18 +87,23 @@ class Suite:
             parser.error(str(error))
         options = load(vars(parser.parse_args(words)), self._config.rootpath, pytest=True)
         out = str(self._config.invocation_params.dir / options.out)
+        if not self._config.option.collectonly:
+            self._attempt = Attempt(Path(out))
         return Orders(replace(options, seed=options.settings().seed, out=out), baseline_entries(options))
 
     @cached_property
     def _selection(self) -> Selection:
         return Selection.of(self._orders.options)
 
-    def _note(self, error: Exception) -> str:
+    def _note(self, error: BaseException) -> str:
         """Makes the run exit 2, as the command line would."""
-        self._problem = f"scattercheck: {error}"
+        self._problem = explanation(error)
         if self._worker_input is not None:
             vars(self._config)["workeroutput"][TAG] = self._problem
-        return self._problem
+        return f"scattercheck: {self._problem}"
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self._note(excinfo.value)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -98,10 +111,14 @@ class Suite:
             node.workerinput[TAG] = encode(self._orders)
             check_writable(Path(self._orders.options.out))
         except PROBLEMS as error:
+            # No session will finish.
+            if self._attempt:
+                self._attempt.record(explanation(error))
             pytest.exit(self._note(error), 2)
 
     @pytest.hookimpl(optionalhook=True)
-    def pytest_testnodedown(self, node: Any) -> None:
+    def pytest_testnodedown(self, node: Any, error: object) -> None:
+        self._lost_worker |= error is not None
         self._problem = getattr(node, "workeroutput", {}).get(TAG, self._problem)
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
@@ -109,7 +126,12 @@ class Suite:
             try:
                 keys = self._selection.keys
             except PROBLEMS as error:
+                if is_misuse(error):
+                    self._attempt = None
                 raise pytest.Collector.CollectError(self._note(error)) from None
+            except Exception as error:
+                self._note(error)
+                raise
             metafunc.parametrize("check_key", keys, ids=[f"{key.target}-{key.api}-{key.mode}" for key in keys])
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -139,7 +161,11 @@ class Suite:
             yield checker
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        if call.excinfo and _is_our_fault(item, call.excinfo):
+            self._note(call.excinfo.value)
         report = yield
         if self._checker and self._checker.news:
             setattr(report, TAG, [encode(news) for news in self._checker.news])
@@ -157,22 +183,42 @@ class Suite:
         ignore_stop()
         # After an interruption, checks may have ended whose tests have not.
         news = self._news + (self._checker.news if self._checker else [])
+        if not any(item.done or item.claims for item in news):
+            if session.exitstatus == pytest.ExitCode.INTERRUPTED:
+                # There is nothing to put in place of the earlier report.
+                news = []
+            elif self._lost_worker and not self._problem:
+                self._problem = "A worker of xdist crashed, and no check ended."
         try:
             if result := assemble(news, time.monotonic() - self._started):
+                if self._problem:
+                    result = with_failure(result, self._problem)
                 out = Path(self._orders.options.out)
                 write_output(result, out)
                 self._closing = render_totals(result, out)
                 if result.checks and exit_code(result) == 2:
                     session.exitstatus = 2
-        except PROBLEMS as error:
+        except Exception as error:
+            # Out of this hook, it would end pytest with 1, which reads as a violation.
             self._note(error)
+            if not isinstance(error, PROBLEMS):
+                traceback.print_exc()
         if self._problem:
+            if self._attempt:
+                self._attempt.record(self._problem)
             session.exitstatus = 2
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._problem or self._closing:
             terminalreporter.section(TAG)
-            terminalreporter.line("\n".join(filter(None, (self._closing, self._problem))))
+            problem = self._problem and f"scattercheck: {self._problem}"
+            terminalreporter.line("\n".join(filter(None, (self._closing, problem))))
+
+
+def _is_our_fault(item: pytest.Item, raised: pytest.ExceptionInfo[BaseException]) -> bool:
+    """A verdict is one of pytest's outcomes, which are no Exception, or an assertion in the test itself."""
+    is_ours = "checker" in getattr(item, "fixturenames", ())
+    return is_ours and isinstance(raised.value, Exception) and raised.traceback[-1].path != item.path
 
 
 def _is_claims(item: pytest.Item) -> bool:
