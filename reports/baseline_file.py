@@ -32,7 +32,7 @@ def _with_absences(entries: tuple[Entry, ...]) -> Iterator[Entry]:
     def check_of(entry: Entry) -> tuple[Platform, str, str]:
         return platform_of(entry.framework, entry.device), entry.api, entry.mode
 
-    ran = defaultdict(set)
+    ran: dict[tuple[Platform, str, str], set[str]] = defaultdict(set)
     for entry in entries:
         ran[check_of(entry)].update(entry.versions)
     for entry in entries:

@@ -21,7 +21,7 @@ def render_faults_page(result: Result) -> str:
         "",
         f"Generated from one run: {extent(result, counts)}; {md.text(settings(result))}.",
         "Each row is one cause, confirmed in a fresh process. Silent wrong answers come first, then crashes.",
-        *caveats(result, counts),
+        *map(md.text, caveats(result, counts)),
     ]
     for target in sorted(result.targets, key=lambda target: (target.framework, version_order(target.version))):
         rows = [_row(cause) for cause in causes if cause.lead.target == target.id]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from datetime import datetime
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from scattercheck.reports.losses import loss_lines, loss_summary
 from scattercheck.reports.result import Check, Finding, Result, Verdict
 from scattercheck.reports.status import Status, caveats, check_key, count, status_of, subject, violations_by_check
 from scattercheck.reports.wording import MARK, clipped, outcome_text
@@ -21,9 +22,10 @@ def render_junit(result: Result) -> str:
     counts = count(result)
     # Without a case of its own, an empty or interrupted run would read as a pass.
     only_claims = result.claims and not result.checks
-    if not (counts.judged or only_claims) or not result.complete:
-        verdict = Verdict.UNRUN if counts.judged else Verdict.ERROR
-        note = " ".join(caveats(result, counts)) if counts.judged else "Nothing ran."
+    concluded = counts.judged or counts.lost
+    if not (concluded or only_claims) or not result.complete:
+        verdict = Verdict.UNRUN if concluded else Verdict.ERROR
+        note = " ".join(caveats(result, counts)) if concluded else "Nothing ran."
         whole = Check(target="scattercheck", api="run", mode=result.profile, verdict=verdict, note=note)
         suites[whole.target].append(_case(whole, []))
 
@@ -67,19 +69,25 @@ def _timestamp(started: str) -> str:
 def _case(check: Check, violations: list[Finding]) -> Element:
     name = f"{subject(check)} [{check.mode}]"
     case = Element("testcase", classname=check.target, name=name, time=f"{check.seconds:.3f}")
-    text = "\n\n".join(map(details, violations))
+    text = "\n\n".join(filter(None, [loss_details(check), *map(details, violations)]))
     if check.verdict is Verdict.ERROR:
         error = SubElement(case, "error", type="error", message=clipped(check.note, 300))
         error.text = f"{check.note}\n\n{text}".strip()
+    elif violations and status_of(worst := violations[0]) is Status.NEW:
+        SubElement(case, "failure", type=worst.kind.value, message=clipped(worst.summary, 300)).text = text
+    elif check.lost:
+        message = clipped(f"lost support: {loss_summary(check)}", 300)
+        SubElement(case, "failure", type="lost-support", message=message).text = text
     elif violations:
-        worst = violations[0]
-        if status_of(worst) is Status.NEW:
-            SubElement(case, "failure", type=worst.kind.value, message=clipped(worst.summary, 300)).text = text
-        else:
-            SubElement(case, "skipped", message=clipped(f"{status_of(worst)}: {worst.summary}", 300)).text = text
-    elif check.verdict in (Verdict.UNSUPPORTED, Verdict.UNRUN):
+        SubElement(case, "skipped", message=clipped(f"{status_of(worst)}: {worst.summary}", 300)).text = text
+    elif check.verdict in (Verdict.INCONCLUSIVE, Verdict.UNSUPPORTED, Verdict.UNRUN):
         SubElement(case, "skipped", message=clipped(f"{check.verdict}: {check.note}".removesuffix(": "), 300))
     return case
+
+
+def loss_details(check: Check) -> str:
+    """The support that a check has lost, as a test's failure shows it. Empty if it has lost none."""
+    return "\n".join(f"lost support: {clipped(line, 2000)}" for line in loss_lines(check))
 
 
 def details(finding: Finding) -> str:
@@ -96,5 +104,6 @@ def details(finding: Finding) -> str:
         "reason": finding.reason,
         "link": finding.link,
         "reproducer": finding.reproducer,
+        "reproducer's error": finding.script_error,
     }
     return "\n".join(f"{name}: {clipped(text, 2000)}" for name, text in facts.items() if text)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from scattercheck.reports.differences import with_differences
 from scattercheck.reports.files import ReportError
-from scattercheck.reports.result import Claim, Result, Shard, Standing
+from scattercheck.reports.result import Claim, Result, Shard, Standing, Verdict
 from scattercheck.reports.status import check_key
 from scattercheck.reports.wording import listing, target_name
 
@@ -14,6 +14,7 @@ from scattercheck.reports.wording import listing, target_name
 _SHARED: dict[str, Callable[[Result], object]] = {
     "number of shards": lambda result: _shard(result).count,
     "scattercheck version": lambda result: result.version,
+    "format": lambda result: result.schema,
     "seed": lambda result: result.seed,
     "profile": lambda result: result.profile,
     "targets": lambda result: sorted(f"{target.id}: {target_name(target)}" for target in result.targets),
@@ -35,11 +36,18 @@ def merge(results: Iterable[Result]) -> Result:
         behaviours=tuple(sorted((behaviour for shard in shards for behaviour in shard.behaviours), key=check_key)),
         ports=tuple(sorted(dict.fromkeys(port for shard in shards for port in shard.ports), key=lambda port: port.api)),
         claims=_strongest(claim for shard in shards for claim in shard.claims),
+        notes=tuple(dict.fromkeys(note for shard in shards for note in shard.notes)),
         started=min((shard.started for shard in shards if shard.started), default=""),
         seconds=max(shard.seconds for shard in shards),
         shard=None,
     )
     return with_differences(merged)
+
+
+def was_stopped(shard: Result) -> bool:
+    """Whether it is incomplete for more than a budget that let every check start and cut some short."""
+    unrun = any(check.verdict is Verdict.UNRUN for check in shard.checks)
+    return not shard.complete and (unrun or not any(check.cut_short for check in shard.checks))
 
 
 def _shard(result: Result) -> Shard:

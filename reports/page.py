@@ -8,19 +8,24 @@ from typing import Any
 
 import msgspec
 
-from scattercheck.reports.result import Finding, Kind, Result, Verdict
+from scattercheck.reports.losses import loss_lines
+from scattercheck.reports.result import Check, Finding, Kind, Result, Verdict
 from scattercheck.reports.status import (
+    MOST_NOTES,
     Cause,
     Harm,
     Status,
+    asides,
     caveats,
     check_key,
     count,
     extent,
     group_by_cause,
     harm_of,
+    has_run,
     headline,
     status_of,
+    unreplayed,
     violations_by_check,
 )
 from scattercheck.reports.wording import MARK, clipped, settings, target_name
@@ -48,6 +53,8 @@ def render_page(result: Result) -> str:
         extent=extent(result, counts),
         settings=settings(result),
         caveats=caveats(result, counts),
+        asides=asides(counts),
+        more_notes=result.notes[MOST_NOTES:],
         # The page parses a block only when it needs it, and a finding's line only when it is opened.
         blocks={name: _embedded(data) for name, data in _blocks(result, causes).items()},
         details="\n".join(_embedded(_detail(finding)) for cause in causes for finding in cause.findings),
@@ -99,9 +106,26 @@ def _checks(result: Result) -> list[dict[str, object]]:
     violations = violations_by_check(result)
     rows = []
     for check in result.checks:
-        found = violations.get(check_key(check))
-        state = status_of(found[0]) if found and check.verdict is not Verdict.ERROR else check.verdict
         keys = ("target", "api", "mode", "operation", "cases", "structures", "note", "fixed", "recipe")
         row: dict[str, object] = {key: getattr(check, key) for key in keys}
-        rows.append(row | {"state": Status.NEW if state is Verdict.VIOLATION else state})
+        row |= {"state": _state(check, violations.get(check_key(check), [])), "ran": has_run(check)}
+        # Most checks have none of these, and the page is the smaller without them.
+        seldom = {
+            "skipped": check.skipped,
+            "excused": check.excused,
+            "cutShort": check.cut_short,
+            "lost": loss_lines(check),
+            "unreplayed": unreplayed(check),
+        }
+        rows.append(row | {key: value for key, value in seldom.items() if value})
     return rows
+
+
+def _state(check: Check, violations: list[Finding]) -> str:
+    """The worst that can be said of a check: a key of STATES in common.js."""
+    if check.verdict is Verdict.ERROR:
+        return check.verdict
+    state = status_of(violations[0]) if violations else check.verdict
+    if state in (Status.NEW, Verdict.VIOLATION):
+        return Status.NEW
+    return "lost" if check.lost else state

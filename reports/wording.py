@@ -8,8 +8,8 @@ from scattercheck.reports.result import Description, Result, TargetInfo
 MARK = "Written by scattercheck, and replaced by its next run."
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
 def listing(names: Iterable[str], limit: int = 3) -> str:

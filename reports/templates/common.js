@@ -63,8 +63,11 @@ function linked(text) {
 const STATES = {
   error: { sign: "!", word: "error", tone: "bad" },
   new: { sign: "✗", word: run.baseline ? "new violation" : "violation", tone: "bad" },
+  lost: { sign: "↓", word: "lost support", tone: "bad" },
   known: { sign: "●", word: "known violation", tone: "warn" },
   unconfirmed: { sign: "?", word: "unconfirmed", tone: "warn" },
+  rare: { sign: "~", word: "rare", tone: "warn" },
+  inconclusive: { sign: "◐", word: "inconclusive", tone: "idle" },
   unrun: { sign: "…", word: "not run", tone: "idle" },
   difference: { sign: "≠", word: "difference", tone: "info" },
   conforms: { sign: "✓", word: "conforms", tone: "good" },

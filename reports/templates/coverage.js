@@ -5,7 +5,7 @@ checks.forEach((check, position) => (check.position = position));
 const dtypesBlock = block("dtypes");
 const classesBlock = block("classes");
 
-const wasJudged = (check) => !["error", "unrun", "unsupported"].includes(check.state);
+const wasJudged = (check) => check.ran;
 const passed = (check) => ["conforms", "difference"].includes(check.state);
 const statesIn = (group) => Object.keys(STATES).filter((state) => group.some((check) => check.state === state));
 const inState = (group, state) => group.filter((check) => check.state === state).length;
@@ -20,6 +20,27 @@ const selectChecks = (filters, extraText = () => []) =>
     (!filters.state || check.state === filters.state) &&
     matchesSearch(filters, check.api, check.operation, check.mode, targetName(check.target), extraText(check)));
 
+const lossLines = (check) => (check.lost ?? []).map((line) => h("div", null, badge("lost", "lost"), " ", line));
+const casesLeftOut = (check, outcome) => Object.values(check[outcome] ?? {}).reduce((sum, cases) => sum + cases, 0);
+
+// What a check did not do, a sentence each.
+const gapsOf = (check) => [
+  ...(check.cutShort ? [`Cut short: ${check.cutShort}`] : []),
+  ...Object.entries(check.unreplayed ?? {}).map(([id, reason]) => `${id} could not be replayed: ${reason}`),
+  ...["skipped", "excused"].flatMap((outcome) =>
+    Object.entries(check[outcome] ?? {}).map(([reason, cases]) => `${number(cases)} ${outcome}: ${reason}`)),
+];
+
+function lostSupport() {
+  const lost = checks.filter((check) => check.lost);
+  if (!lost.length) return null;
+  const row = (check) => h("tr", null, apiCell(check, check.mode), h("td.text", null, lossLines(check)));
+  return h("section.worst", null,
+    h("div.title", null, h("h2", null, "Lost support"),
+      h("a", { href: href("checks", { q: "lost support" }) }, `See all ${number(lost.length)}`)),
+    pagedTable("table.stacked", "Lost support", ["API", "Worked in the baseline, and no longer does"], lost.slice(0, 5), row));
+}
+
 function targetsTable() {
   const row = (target) => {
     const own = checks.filter((check) => check.target === target.id);
@@ -30,10 +51,12 @@ function targetsTable() {
       h("th", { scope: "row", title: target.id }, target.name),
       h("td.number", { "data-label": "APIs" }, number(apis.length)),
       h("td.number", { "data-label": "Cases" }, number(own.reduce((sum, check) => sum + check.cases, 0))),
+      [["skipped", "Skipped"], ["excused", "Excused"]].map(([outcome, label]) =>
+        h("td.number", { "data-label": label }, number(own.reduce((sum, check) => sum + casesLeftOut(check, outcome), 0)))),
       h("td", null, joined(states, " ")));
   };
   return h("table.targets.stacked", null,
-    h("thead", null, headRow(["Target", "APIs", "Cases", "Checks"])), h("tbody", null, run.targets.map(row)));
+    h("thead", null, headRow(["Target", "APIs", "Cases", "Skipped", "Excused", "Checks"])), h("tbody", null, run.targets.map(row)));
 }
 
 function matrixCell(group, scope) {
@@ -66,7 +89,7 @@ function matrix(selected, search) {
       divided(({ target, mode }) => matrixCell(groups.get([operation, target, mode].join("\n")), { operation, target, mode, q: search })));
   return [
     h("p.legend", null, joined(Object.keys(STATES).map((state) => badge(state)), " ")),
-    h("p.muted", null, "A cell shows its worst state, then how many of the APIs judged had no violation. It is blank where there is no API."),
+    h("p.muted", null, "A cell shows its worst state, then how many of the APIs judged passed. It is blank where there is no API."),
     scroller("Matrix", h("table.matrix", null,
       h("thead", null,
         h("tr", null, h("th.corner", { rowspan: 2, scope: "col" }, "Operation"),
@@ -78,7 +101,7 @@ function matrix(selected, search) {
 
 function overviewView() {
   const grid = checks.length > 0 && h("section", null, h("h2", null, "Operations by target and mode"), matrix(checks));
-  return { tally: "", content: h("div.overview", null, targetsTable(), worstFindings(), grid) };
+  return { tally: "", content: h("div.overview", null, targetsTable(), lostSupport(), worstFindings(), grid) };
 }
 
 function matrixView(filters) {
@@ -88,7 +111,8 @@ function matrixView(filters) {
 
 function checksView(filters) {
   const rank = Object.keys(STATES);
-  const selected = selectChecks(filters, (check) => [check.note, ...check.fixed, check.fixed.length ? "fixed" : ""]);
+  const selected = selectChecks(filters, (check) =>
+    [check.note, ...check.fixed, check.fixed.length ? "fixed" : "", ...(check.lost ?? []), check.lost ? "lost support" : "", ...gapsOf(check)]);
   selected.sort((a, b) => rank.indexOf(a.state) - rank.indexOf(b.state));
   const key = (record) => [record.target, record.api, record.mode].join("\n");
   const found = groupBy(causes.flat(), key);
@@ -96,9 +120,10 @@ function checksView(filters) {
     h("tr", null, apiCell(check), cells(check.mode, badge(check.state)),
       h("td.number", { "data-label": "Cases" }, number(check.cases)),
       h("td.number", { "data-label": "Structures" }, number(check.structures)),
-      h("td.text", null, check.note,
+      h("td.text", null, check.note, lossLines(check),
         (found.get(key(check)) ?? []).map((finding) => h("div", null, h("a", { href: findingHref(finding) }, finding.summary))),
-        check.fixed.map((id) => h("div", null, badge("conforms", "fixed"), " ", code(id)))));
+        check.fixed.map((id) => h("div", null, badge("conforms", "fixed"), " ", code(id))),
+        gapsOf(check).map((gap) => h("div.muted", null, gap))));
   return {
     tally: `${number(selected.length)} of ${plural(checks.length, "check")}. A check is one API in one mode on one target.`,
     content: pagedTable("table.stacked", "Checks", ["API", "Mode", "Verdict", "Cases", "Structures", "Findings and notes"], selected, row),

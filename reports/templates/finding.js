@@ -135,6 +135,8 @@ function findingDetail(row, cause) {
     ["Call", code(finding.call)],
     ["Smallest input", !finding.inputs.length && code(finding.smallest)],
     ["Confirmation", violation && reproduction(finding)],
+    ["Rare", finding.rare && `It shows by chance, so a run may miss it.${finding.tolerated ? " It does not fail this run." : ""}`],
+    ["Broken reproducer", finding.script_error && `${finding.script_error}\nThat is a bug in scattercheck, whose own replay shows the fault.`],
     ["Baseline", finding.known && [finding.reason || "Listed, with no reason given.", " ", linked(finding.link)]],
     ["Same cause", others.length > 0 && joined(others.map((o) => h("a", { href: findingHref(o) }, `${o.api} (${o.mode})`)), ", ")],
     ["Link", h("a", { href: findingHref(finding) }, finding.id)],

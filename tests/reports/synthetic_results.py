@@ -1,5 +1,6 @@
 """Small results, built without any framework."""
 
+from scattercheck.reports.baseline import RACE_NOT_SHOWN
 from scattercheck.reports.differences import with_differences
 from scattercheck.reports.result import (
     SCHEMA,
@@ -15,10 +16,11 @@ from scattercheck.reports.result import (
     Port,
     Result,
     Standing,
+    Support,
     TargetInfo,
     Verdict,
 )
-from scattercheck.reports.witness import Step, Witness
+from scattercheck.reports.witness import Inputs, Step, StoredArray, Witness
 
 MARKUP = '</script><img src=x onerror="window.injected=1"> | `a` **b** [c](d) <!-- \x00\x1b[31m \udc80 é\nnext'
 
@@ -33,7 +35,19 @@ def check(api="torch.scatter", verdict=Verdict.CONFORMS, **fields):
 
 
 def witness(seed=0):
+    """Of format 1."""
     return Witness(steps=(Step(choices={"rank": 1, "dtype": "int8"}, seed=seed),), trigger={"dtype": ("int8",)})
+
+
+def stored(*dtypes, values="1", calls=1, **fields):
+    """A witness of the current format, for a fault in these dtypes."""
+    inputs = Inputs(arrays={"x": StoredArray(dtype="int8", shape=(1, 2), values=values)})
+    steps = (Step(choices={"form": "default"}, inputs=inputs),) * calls
+    return Witness(**{"steps": steps, "trigger": {"dtype": dtypes} if dtypes else {}, "symptom": "result"} | fields)
+
+
+def support(*dtypes, form="default", variant="eager", error=""):
+    return Support(form=form, variant=variant, dtypes=dtypes, error=error)
 
 
 def finding(name="a", **fields):
@@ -95,6 +109,21 @@ def detailed(name="wrong", **fields):
         "script": 'import torch\nprint("```")\n',
     }
     return finding(name, **defaults | fields)
+
+
+def gated():
+    """One of everything that only a run with a baseline or a budget has."""
+    floats = ("float32", "float64", "float16", "bfloat16")
+    lost = tuple(support(*floats, "int8", form=form, error=f"no kernel {MARKUP}") for form in ("tensor", "scalar"))
+    checks = (
+        check("torch.put", lost=lost, refuses=lost, skipped={"no kernel": 30}, excused={MARKUP: 2}),
+        check("torch.take", Verdict.INCONCLUSIVE, operation="take", note="Out of time.", cut_short="The budget ended."),
+        check(verdict=Verdict.VIOLATION, skipped={"no kernel": 1200}, fixed=("mended",)),
+        check("torch.gather", operation="gather", unreplayed={"stuck": f"Timed out {MARKUP}", "racy": RACE_NOT_SHOWN}),
+    )
+    seldom = finding("seldom", rare=True, tolerated=True, script_error=f"NameError {MARKUP}")
+    notes = (f"No check fits {MARKUP}", *(f"Note {n}." for n in range(2, 6)))
+    return result(seldom, checks=checks, notes=notes, baseline=True, complete=False)
 
 
 def showcase():

@@ -1,12 +1,15 @@
+from argparse import ArgumentParser
 from dataclasses import replace
 
 import pytest
 from synthetic_results import behaviour, check, finding, result, showcase, target
 
+from scattercheck.cli import merge as command
 from scattercheck.reports.differences import with_differences
 from scattercheck.reports.files import ReportError
 from scattercheck.reports.merge import merge
-from scattercheck.reports.result import Shard, Standing
+from scattercheck.reports.result import Shard, Standing, Verdict
+from scattercheck.reports.store import encode_result
 
 
 def shard(index, count=2, **fields):
@@ -34,6 +37,28 @@ def test_ports_and_claims_appear_once_and_a_counterexample_wins():
     contradicted = replace(holds, standing=Standing.CONTRADICTED, cases=1)
     merged = merge([shard(1, ports=ports, claims=(holds,)), shard(2, ports=ports, claims=(contradicted,))])
     assert (merged.ports, merged.claims) == (ports, (contradicted,))
+
+
+def test_notes_are_joined():
+    assert merge([shard(1, notes=("a", "b")), shard(2, notes=("a", "c"))]).notes == ("a", "b", "c")
+
+
+@pytest.mark.parametrize(
+    ("checks", "code"),
+    [
+        pytest.param([check(cut_short="budget")], 0, id="cut short"),
+        pytest.param([check(cut_short="budget"), check("other", Verdict.UNRUN)], 2, id="unrun"),
+        pytest.param([check()], 2, id="interrupted"),
+    ],
+)
+def test_the_exit_code_with_an_incomplete_shard(checks, code, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    # The first shard's budget must not hide that the second was interrupted.
+    for index, own in enumerate([[check("first", cut_short="budget")], checks], 1):
+        run = shard(index, findings=(), checks=tuple(own), complete=False)
+        (tmp_path / f"{index}.json").write_bytes(encode_result(run))
+    command.add_arguments(parser := ArgumentParser())
+    assert command.main(parser.parse_args(["1.json", "2.json"])) == code
 
 
 REFUSED = {

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from synthetic_results import MARKUP, detailed, finding, result, showcase
+from synthetic_results import MARKUP, detailed, finding, gated, result, showcase
 
 from scattercheck.reports.files import write_atomic
 from scattercheck.reports.page import render_page
@@ -112,6 +112,28 @@ def test_the_matrix_tells_states_apart_without_colour_and_leads_to_findings(visi
     expect(page.locator("#view tbody tr")).to_have_count(1)
 
 
+def test_lost_support_and_what_was_left_out(visit):
+    page = visit(run=gated())
+    expect(page.locator("h1")).to_have_text("1 check lost support, no new violations, 1 rare, 1 fixed")
+    expect(page.locator("header")).to_contain_text("1,230 cases skipped, 2 excused. 1 known race did not show")
+    expect(page.locator("header li")).to_have_text(["Note 4.", "Note 5."])
+    expect(page.locator(".targets td.number")).to_have_text(["4", "400", "1,230", "2"])
+    expect(page.get_by_role("group", name="Lost support")).to_contain_text("floats, int8 (forms tensor, scalar): no")
+    expect(page.locator(".matrix td.bad")).to_have_text("↓0/2")
+    expect(page.locator(".matrix").get_by_role("link", name="1 inconclusive")).to_have_text("◐0/1")
+    page.get_by_role("link", name="entries that could not be replayed").click()
+    rows = page.locator("#view tbody tr")
+    expect(rows).to_have_count(1)
+    expect(rows).to_contain_text("stuck could not be replayed: Timed out")
+    go(page, "checks")
+    expect(rows).to_have_count(4)
+    expect(rows).to_contain_text(["30 skipped: no kernel", "~ rare", "Cut short: The budget ended.", "conforms"])
+    expect(page.locator("img")).to_have_count(0)
+    page.get_by_role("link", name="summary of seldom").click()
+    expect(page.locator(".detail")).to_contain_text("It does not fail this run.")
+    expect(page.locator(".detail")).to_contain_text("Broken reproducerNameError")
+
+
 def test_a_finding_in_full(visit):
     page = visit("finding?id=wrong")
     expect(page.get_by_role("link", name="https://example.org/scatter")).to_be_visible()
@@ -175,7 +197,7 @@ def test_the_other_views(visit, address, rows):
     expect(shown).to_contain_text(rows)
 
 
-@pytest.mark.parametrize("run", [showcase(), result(checks=())], ids=["full", "empty"])
+@pytest.mark.parametrize("run", [showcase(), gated(), result(checks=())], ids=["full", "gated", "empty"])
 def test_every_view_fits_a_phone(visit, run):
     page = visit(run=run)
     page.set_viewport_size({"width": 360, "height": 700})
