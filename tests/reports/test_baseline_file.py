@@ -1,11 +1,17 @@
+import json
+from argparse import ArgumentParser
 from dataclasses import replace
 
 import pytest
-from synthetic_results import MARKUP, check, finding, result, target, witness
+from synthetic_results import MARKUP, check, finding, result, stored, support, target, witness
 
+from scattercheck.cli import baseline as command
+from scattercheck.oracles import dtype_names
 from scattercheck.reports.baseline import Baseline, read_baseline, update_baseline, write_baseline
+from scattercheck.reports.dtype_families import FAMILIES
 from scattercheck.reports.files import ReportError
 from scattercheck.reports.result import Verdict
+from scattercheck.reports.store import encode_result
 
 
 def run(version, shows="", fixed=""):
@@ -29,7 +35,7 @@ def test_reason_and_link_survive_a_new_witness():
     [entry] = update_baseline(None, result(finding())).entries
     old = Baseline(entries=(replace(entry, reason="why", link="where"),))
     assert update_baseline(old, result(finding(summary="reworded"))) == old
-    [entry] = update_baseline(old, result(finding(witness=witness(7)))).entries
+    [entry] = update_baseline(old, result(finding(witness=witness(7), known=True))).entries
     assert (entry.reason, entry.link, entry.witness) == ("why", "where", witness(7))
 
 
@@ -40,11 +46,11 @@ def test_reason_and_link_survive_a_new_witness():
         pytest.param([run("2.9", "ab"), run("2.9", fixed="a")], {"b": ("2.9",)}, id="fixed"),
         pytest.param([run("2.10", "a"), run("2.9", "a")], {"a": ("2.9", "2.10")}, id="two versions"),
         pytest.param([run("2.9", "a"), run("2.10", "a"), run("2.10", fixed="a")], {"a": ("2.9",)}, id="fixed in one"),
-        pytest.param([run("2.9", "a"), run("2.10", fixed="a")], {}, id="fixed by an upgrade"),
+        pytest.param([run("2.9", "a"), run("2.10", fixed="a")], {"a": ("2.9",)}, id="fixed by an upgrade"),
         pytest.param([run("2.9", "a"), run("2.8", fixed="a")], {"a": ("2.9",)}, id="absent from an older version"),
         pytest.param(
             [run("2.9", "a"), run("2.10", "b"), run("2.10", "b", fixed="a"), run("2.11", fixed="ab")],
-            {"a": ("2.9",)},
+            {"a": ("2.9",), "b": ("2.10",)},
             id="belongs to a version that did not run",
         ),
         pytest.param([run("2.9.dev1", "a"), run("2.9.dev2", "a"), run("2.9.dev3", fixed="a")], {}, id="nightlies"),
@@ -89,12 +95,12 @@ def test_an_empty_baseline_round_trips(path):
     ("old", "new", "cause"),
     [
         ('"reason"', '"raeson"', r'"raeson" at `\$.entries\[0\]`; the nearest is "reason"'),
-        ('"fills"', '"fils"', '"fils"'),
-        ('"schema": 1', '"schema": 1, "note": ""', '"note"'),
+        ('"trigger"', '"triger"', '"triger"'),
+        ('"schema": 2', '"schema": 2, "note": ""', '"note"'),
         ('"reason": ""', '"reason": "mine", "reason": ""', '"reason" appears twice in entry a'),
         ('"id": "b"', '"id": "a"', "id a appears 2 times"),
         ('"link": "",', '"link": ""', r"line \d+"),
-        ('"schema": 1', '"schema": 2', "newer"),
+        ('"schema": 2', '"schema": 3', "newer"),
         ('"entries"', '"checks"', "not a scattercheck baseline"),
     ],
 )
@@ -102,3 +108,66 @@ def test_a_bad_edit_is_named(path, old, new, cause):
     path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(ReportError, match=cause):
         read_baseline(path)
+
+
+def test_a_witness_is_written_without_its_defaults(path):
+    baseline = update_baseline(None, result(finding(witness=stored("int8"))))
+    write_baseline(baseline, path)
+    assert read_baseline(path) == baseline
+    assert not any(f'"{name}"' in path.read_text() for name in ("rounds", "fills", "patches", "other_triggers"))
+
+
+def test_format_1_implies_where_an_entry_was_absent(path):
+    def entry(name, *versions, **fields):
+        shared = {"framework": "torch", "device": "cpu", "api": "f", "mode": "eager", "kind": "crash"}
+        return shared | {"id": name, "versions": versions} | fields
+
+    entries = [
+        entry("old", "2.9"),
+        entry("new", "2.10+cpu", framework="Torch"),
+        entry("race", "2.9", witness={"steps": [], "rounds": 9}),
+        entry("elsewhere", "2.9", mode="grad"),
+    ]
+    for schema, absent in {1: ("2.10+cpu",), 2: ()}.items():
+        path.write_text(json.dumps({"schema": schema, "entries": entries}))
+        assert [each.absent for each in read_baseline(path).entries] == [absent, (), (), ()]
+
+
+def test_what_worked_takes_a_line_for_each_group(path):
+    def works(dtypes, variant):
+        return tuple(support(*dtypes, form=form, variant=variant) for form in "ab")
+
+    checks = (
+        check(works=works(dtype_names.ALL, "eager")),
+        check(mode="compiled", works=works(dtype_names.ALL, "static")),
+        check(mode="grad", works=works((*dtype_names.FLOATS, "complex64"), "grad")),
+    )
+    baseline = None
+    for version in ("2.10+cpu", "2.9"):
+        baseline = update_baseline(baseline, result(checks=checks, targets=(target(version=version),)))
+    write_baseline(baseline, path)
+    assert read_baseline(path) == baseline
+    assert [line.strip() for line in path.read_text().splitlines() if '"api"' in line or '"releases"' in line] == [
+        '"releases": ["2.9", "2.10"],',
+        '{"api": "torch.scatter", "modes": ["compiled/static", "eager"], "forms": ["a", "b"], "dtypes": ["all"]},',
+        '{"api": "torch.scatter", "modes": ["grad"], "forms": ["a", "b"], "dtypes": ["floats", "complex64"]}',
+    ]
+
+
+def test_the_families_are_those_of_the_oracles():
+    assert {name: getattr(dtype_names, name.upper()) for name in FAMILIES} == FAMILIES
+
+
+def test_the_command_says_what_changed(tmp_path, monkeypatch, capsys):
+    def update(version, *findings, **fields):
+        made = result(*findings, checks=(check(**fields),), targets=(target(version=version),))
+        (tmp_path / "result.json").write_bytes(encode_result(made))
+        assert command.main(parser.parse_args(["update", "result.json", "--baseline", "known.json"])) == 0
+        return capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    command.add_arguments(parser := ArgumentParser())
+    said = update("2.9", finding(), works=(support("int8", "bool"),))
+    assert all(part in said for part in ("1 added, 0 removed, 1 in all", "2 combinations", "0 dropped"))
+    said = update("2.10", fixed=("a",), refuses=(support("bool"),))
+    assert all(part in said for part in ("0 removed", "1 marked as fixed", "0 combinations", "1 dropped"))

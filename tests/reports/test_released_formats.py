@@ -1,6 +1,7 @@
 """Files that released versions wrote. They are never regenerated: a later version has to open them as they are."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,9 @@ def test_a_result_opens_whole(name, tmp_path):
     assert all((tmp_path / finding["reproducer"]).read_text() == finding["script"] for finding in stored["findings"])
 
 
-@pytest.mark.parametrize("name", ["baseline-1.json"])
-def test_a_baseline_opens_whole(name, tmp_path):
-    write_baseline(read_baseline(RELEASED / name), tmp_path / name)
-    assert holds(json.loads((tmp_path / name).read_bytes()), json.loads((RELEASED / name).read_bytes()))
+@pytest.mark.parametrize("path", [RELEASED / "baseline-1.json", RELEASED.parents[2] / "baseline.json"])
+def test_a_baseline_opens_whole(path, tmp_path):
+    write_baseline(read_baseline(path), tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes())["schema"] == 2
+    again = json.loads(json.dumps(asdict(read_baseline(tmp_path / "again.json"))))
+    assert holds(again, json.loads(path.read_bytes()) | {"schema": 2})
