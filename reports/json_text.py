@@ -24,20 +24,30 @@ def to_utf8(data: bytes) -> bytes:
 
 def mask_surrogates(text: bytes) -> bytes:
     """A framework's message may hold lone surrogates, which are written as escapes that msgspec refuses."""
-    if not _SURROGATE.search(text):
-        return text
-    return _ESCAPE.sub(lambda match: _MASK + match[1] if match[1] else match[0], text)
+    pieces, end = [], 0
+    while found := _SURROGATE.search(text, end):
+        # No escape spans lines, and most lines need no closer look.
+        start = max(text.rfind(b"\n", end, found.start()), end)
+        stop = text.find(b"\n", found.end()) + 1 or len(text)
+        pieces += [text[end:start], _ESCAPE.sub(_masked, text[start:stop])]
+        end = stop
+    return b"".join([*pieces, text[end:]]) if pieces else text
+
+
+def _masked(escape: re.Match[bytes]) -> bytes:
+    return _MASK + escape[1] if escape[1] else escape[0]
 
 
 def unmask_surrogates(value: Any) -> Any:
     """Put them back into what was decoded from masked text."""
-    # Encoding a record is far quicker than walking it.
-    if _MASK not in msgspec.json.encode(value):
-        return value
-    if is_dataclass(value) and not isinstance(value, type):
-        return replace(value, **unmask_surrogates(vars(value)))
+    # Not a StrEnum, which would come back as a plain string.
+    if type(value) is str:
+        return _MASKED.sub(lambda match: chr(int(match[1], 16)), value)
+    if isinstance(value, tuple):
+        # Encoding a record is far quicker than walking it.
+        return tuple(unmask_surrogates(item) if _MASK in msgspec.json.encode(item) else item for item in value)
     if isinstance(value, dict):
         return {unmask_surrogates(key): unmask_surrogates(item) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return tuple(map(unmask_surrogates, value))
-    return _MASKED.sub(lambda match: chr(int(match[1], 16)), value)
+    if is_dataclass(value) and not isinstance(value, type):
+        return replace(value, **unmask_surrogates(vars(value)))
+    return value
