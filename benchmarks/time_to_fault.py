@@ -15,19 +15,20 @@ from statistics import median
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 
-from scattercheck.engine import search
-from scattercheck.engine.allowance import Allowance
-from scattercheck.engine.bench import Bench
-from scattercheck.engine.plan import plan
-from scattercheck.engine.processes import read_outcomes
+from scattercheck.engine.classify.classifier import Classifier
+from scattercheck.engine.execute.pool import WorkerPool, read_outcomes
+from scattercheck.engine.execute.trial import Trial, prepare
+from scattercheck.engine.generate.order import search_order
+from scattercheck.engine.plan.budget import Budget
+from scattercheck.engine.plan.checks import plan
+from scattercheck.engine.plan.spec import CheckSpec
+from scattercheck.engine.reproduce.rerun import failures_in
 from scattercheck.engine.session import Session
-from scattercheck.engine.subject import Subject
-from scattercheck.engine.support import Support
 from scattercheck.oracles.judge import judge
 from scattercheck.settings import PROFILES, Settings
 from scattercheck.strategies.search import structures
 from scattercheck.strategies.structure import Structure
-from scattercheck.worker.calls import Worker
+from scattercheck.worker.calls import Interpreter
 
 # A search that takes longer counts as this many seconds.
 LIMIT = 5.0
@@ -37,20 +38,20 @@ class Caught(BaseException):
     """Ends a Hypothesis run at once."""
 
 
-def ours(subject: Subject) -> float:
+def ours(spec: CheckSpec, pool: WorkerPool) -> float:
     started = time.perf_counter()
-    support = Support(Bench(subject, 30))
-    for step in search.steps(subject, Allowance(0, 0, time.monotonic() + LIMIT), 0, PROFILES["quick"]):
-        if (seen := support.run(step)) and seen.failures:
+    classifier = Classifier(spec, pool)
+    for cases in search_order(spec, Budget(0, 0, time.monotonic() + LIMIT), 0, PROFILES["quick"]):
+        if failures_in(classifier.run(cases), [cases]):
             break
     elapsed = time.perf_counter() - started
-    support.bench.processes.restart()
+    pool.restart()
     return elapsed
 
 
-def plain(subject: Subject) -> float:
-    bench, worker = Bench(subject, 30), Worker()
-    worker.define(subject.runner.imports, "0")
+def plain(spec: CheckSpec) -> float:
+    worker = Interpreter()
+    worker.define(spec.runner.imports, "0")
 
     @seed(0)
     @settings(
@@ -60,11 +61,11 @@ def plain(subject: Subject) -> float:
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )
-    @given(structures(subject.space), st.integers(0, 2**32))
+    @given(structures(spec.space), st.integers(0, 2**32))
     def test(structure: Structure, fill_seed: int) -> None:
         # The first fill of a batch is a regular one.
-        trial = bench.trial(structure, structure.fill(fill_seed, 2).only(1))
-        if trial is not None:
+        trial = prepare(spec.binding(structure), structure, structure.fill(fill_seed, 2).only(1))
+        if isinstance(trial, Trial):
             (_, *request), sent = trial.message()
             replies, _ = worker.calls(*request)  # type: ignore[arg-type]
             failures = judge(trial.demands, read_outcomes(replies, sent))
@@ -90,8 +91,8 @@ def main() -> None:
     planted = target([contract(f"planted_faults.{name}", fault.kernel) for name, fault in faults.items()])
     options = Settings(modes=("eager",))
     with Session([planted], options) as session:
-        subjects = [session.subject(key) for key in plan([planted], options)]
-        times = [(ours(subject), plain(subject)) for subject in subjects]
+        specs = [session.spec(key) for key in plan([planted], options)]
+        times = [(ours(spec, WorkerPool(session.started["planted"], 30)), plain(spec)) for spec in specs]
     for name, column in zip(("scattercheck", "plain"), zip(*times, strict=True), strict=True):
         missed = sum(seconds >= LIMIT for seconds in column)
         print(f"{name:13} median {median(column) * 1e3:6.0f} ms, total {sum(column):5.1f} s, not caught {missed}")

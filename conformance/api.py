@@ -5,17 +5,20 @@ import os
 import site
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from scattercheck.attempt import Attempt
 from scattercheck.config import Options, checked
 from scattercheck.contracts.contract import ARGUMENTS, Contract
-from scattercheck.engine.plan import plan
+from scattercheck.engine.plan.checks import plan
+from scattercheck.engine.search import OUT_OF_TIME
 from scattercheck.engine.session import Session
 from scattercheck.errors import UsageError
 from scattercheck.oracles.rules import Operation, Rules
 from scattercheck.reports.output import check_writable, write_output
-from scattercheck.reports.result import Finding
+from scattercheck.reports.result import Finding, Verdict
 from scattercheck.reports.status import JUDGED
 from scattercheck.resolution import resolve
 from scattercheck.runners.runner import Device, Runner
@@ -84,19 +87,23 @@ def check(
     )
     targets = [replace(base, runner=runner)]
     keys = plan(targets, settings)
-    if out is not None:
-        check_writable(Path(out))
-    with Session(targets, settings) as session:
-        done = list(session.run(keys))
-    if out is not None:
-        write_output(session.result(keys, keys, done), Path(out))
+    with nullcontext() if out is None else Attempt(Path(out)).recorded():
+        if out is not None:
+            check_writable(Path(out))
+        with Session(targets, settings) as session:
+            done = list(session.run(keys))
+        if out is not None:
+            write_output(session.result(keys, keys, done), Path(out))
     # No findings must mean that it conforms.
     if len(done) < len(keys):
         raise UsageError("The budget ended before every mode had been checked.")
+    findings = [finding for item in done for finding in item.findings]
     for item in done:
-        if item.check.verdict not in JUDGED:
+        # The caller has set the budget, and may have the findings that make a mode inconclusive.
+        is_explained = item.check.verdict is Verdict.INCONCLUSIVE and (findings or item.check.note == OUT_OF_TIME)
+        if item.check.verdict not in JUDGED and not is_explained:
             raise UsageError(f"{api} could not be checked in the mode {item.check.mode}: {item.check.note}")
-    return [finding for item in done for finding in item.findings]
+    return findings
 
 
 def _home(function: Callable[..., object]) -> tuple[str, Path | None]:

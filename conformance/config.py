@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from scattercheck.errors import UsageError
+from scattercheck.modes import MODES
 from scattercheck.reports.files import MIB, read_limited
-from scattercheck.runners.runner import MODES
 from scattercheck.settings import PROFILES, Settings
 
 LIMIT = 1 * MIB

@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from scattercheck.engine.check import Done
-from scattercheck.engine.plan import Key
+from scattercheck.engine.check import CheckResult
+from scattercheck.engine.plan.checks import Key
 from scattercheck.engine.session import Session
-from scattercheck.reports.baseline import Entry
+from scattercheck.reports.baseline import Baseline, Entry
 from scattercheck.reports.result import Finding, Result
 from scattercheck.reports.wording import outcome_text, target_name
 from scattercheck.settings import Settings
@@ -39,7 +39,7 @@ class Replay:
 def replay_findings(
     result: Result, findings: Sequence[Finding], targets: Sequence[Target], settings: Settings
 ) -> Iterator[Replay]:
-    """Each on every target of its framework. Inputs are generated again from witnesses: no stored script is run."""
+    """Each on every target of its framework. Inputs come from witnesses: no stored script is run."""
     frameworks = {target.id: target.framework for target in result.targets}
     entries = {
         finding.id: Entry(
@@ -65,28 +65,28 @@ def replay_findings(
                 wanted.setdefault(Key(target.id, entry.api, entry.mode), []).append(entry.id)
     modes = tuple({key.mode for key in wanted})
     settings = replace(settings, modes=modes, profile="quick", budget=None, replay_only=True)
-    with Session(targets, settings, list(entries.values())) as session:
+    with Session(targets, settings, Baseline(entries=tuple(entries.values()))) as session:
         for done in session.run(sorted(wanted)):
             key = Key(done.check.target, done.check.api, done.check.mode)
             for identity in wanted[key]:
-                yield Replay(identity, target_name(session.ready[key.target].info), *_showing(identity, done))
+                yield Replay(identity, target_name(session.started[key.target].info), *_showing(identity, done))
 
 
-def _showing(identity: str, done: Done) -> tuple[Showing, tuple[str, ...]]:
+def _showing(identity: str, done: CheckResult) -> tuple[Showing, tuple[str, ...]]:
     for finding in done.findings:
         if finding.id == identity:
             outcomes = f"expected: {outcome_text(finding.expected)}", f"actual: {outcome_text(finding.actual)}"
             return Showing.PRESENT, (finding.summary, finding.smallest, *outcomes)
     if identity in done.check.fixed:
         return Showing.ABSENT, ()
-    return Showing.UNKNOWN, (done.check.note or "Its input cannot be given to this version.",)
+    return Showing.UNKNOWN, (done.check.unreplayed.get(identity) or done.check.note,)
 
 
 def replay_script(path: Path, targets: Sequence[Target], settings: Settings) -> Iterator[Replay]:
     """The script prints to the terminal itself."""
     # In a broken environment any script fails, which would read as the fault being present.
     with Session(targets, replace(settings, modes=("eager",))) as session:
-        names = [target_name(ready.info) for ready in session.ready.values()]
+        names = [target_name(started.info) for started in session.started.values()]
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     for target, name in zip(targets, names, strict=True):
         yield Replay(path.name, name, *_run_script(path, target, settings.timeout * SCRIPT_PATIENCE))

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Self
 
 from scattercheck.config import Options
-from scattercheck.engine.plan import Key, plan, shard
+from scattercheck.engine.plan.checks import Key, plan, shard
 from scattercheck.porting.ports import all_ports
-from scattercheck.reports.baseline import Entry, read_baseline
+from scattercheck.reports.baseline import Baseline, read_baseline
 from scattercheck.reports.result import Result
 from scattercheck.resolution import locate_all
 from scattercheck.settings import Settings
@@ -41,8 +41,8 @@ class Selection:
         return not self.settings.apis and (self.settings.shard or (1, 1))[0] == 1
 
 
-def baseline_entries(options: Options) -> tuple[Entry, ...] | None:
-    return read_baseline(Path(options.baseline)).entries if isinstance(options.baseline, str) else None
+def baseline_of(options: Options) -> Baseline | None:
+    return read_baseline(Path(options.baseline)) if isinstance(options.baseline, str) else None
 
 
 def with_ports(result: Result) -> Result:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scattercheck.runners.runner import MODES
+from scattercheck.modes import MODES
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +20,7 @@ class Profile:
     # And names that differ only in their reducer each run one in so many of those about shapes and views.
     sibling_stride: int = 1
     # Eager checks too take the runner's shortcuts.
-    hurried: bool = False
+    eager_shortcuts: bool = False
     # Seconds to search if no budget is given.
     budget: float | None = None
     # The boundary cases too depend on the seed.
@@ -37,7 +37,7 @@ PROFILES = {
         shapes=12,
         stride=8,
         sibling_stride=4,
-        hurried=True,
+        eager_shortcuts=True,
     ),
     "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=100, other_modes=200, shapes=14),
     "deep": Profile(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from scattercheck.engine.plan import Key
+from scattercheck.engine.plan.checks import Key
 from scattercheck.reports.junit import details, loss_details
 from scattercheck.reports.result import Verdict
 from scattercheck.reports.status import Status, status_of

@@ -3,8 +3,8 @@
 import re
 from contextlib import closing
 
-from scattercheck.engine.hosts import STARTUP_SECONDS, Died, Worker
-from scattercheck.engine.subject import Ready
+from scattercheck.engine.execute.health import StartedTarget
+from scattercheck.engine.execute.hosts import STARTUP_SECONDS, Died, Worker
 from scattercheck.errors import UsageError
 
 # These match whole words of a name, whether it is in snake_case or CamelCase.
@@ -39,7 +39,7 @@ def is_of_family(name: str) -> bool:
     return bool(FAMILY.search(words)) and not STRANGERS.search(words)
 
 
-def uncovered(target: Ready) -> list[str]:
+def uncovered(target: StartedTarget) -> list[str]:
     """Another name for the very function that has a contract is covered too."""
     runner = target.runner
     source = runner.imports + _LOOK.format(namespaces=runner.namespaces)

@@ -21,13 +21,14 @@ _REFUSALS = {Index.RAISES: Stance.INVALID, Index.NOT_STATED: Stance.NOT_STATED, 
 
 
 class Irregular(Exception):
-    """The call has no documented result."""
+    """The call has no documented result. `rule` names the broken rule in baselines, so it never changes."""
 
-    def __init__(self, condition: Condition, stance: Stance, detail: str) -> None:
+    def __init__(self, condition: Condition, stance: Stance, detail: str, rule: str = "") -> None:
         super().__init__(detail)
         self.condition = condition
         self.stance = stance
         self.detail = detail
+        self.rule = rule or condition.name.lower()
 
 
 class Uneven(Exception):
@@ -92,7 +93,8 @@ class Arguments:
         self.rules = rules
         self.fills = batch.fills
         self.constants = batch.constants
-        # Conditions met so far for which the call may raise.
+        # The conditions met so far, and those of them for which the call may raise.
+        self.met: list[Condition] = []
         self.optional: list[Condition] = []
         self.spans: dict[str, slice] = {}
         self._pool: list[Array] = []
@@ -108,26 +110,27 @@ class Arguments:
     def pool(self) -> Array:
         return self._pool[0] if len(self._pool) == 1 else np.concatenate(self._pool)
 
-    def refuse(self, condition: Condition, detail: str) -> NoReturn:
-        raise Irregular(condition, self.rules.stance(condition), detail)
+    def refuse(self, condition: Condition, detail: str, rule: str = "") -> NoReturn:
+        raise Irregular(condition, self.rules.stance(condition), detail, rule)
 
-    def need(self, holds: bool, detail: str) -> None:
+    def need(self, rule: str, holds: bool, detail: str) -> None:
         if not holds:
-            self.refuse(Condition.BAD_SHAPE, detail)
+            self.refuse(Condition.BAD_SHAPE, detail, rule)
 
-    def meet(self, condition: Condition, detail: str = "") -> None:
+    def meet(self, condition: Condition, detail: str = "", rule: str = "") -> None:
         """Go on if the rules give this condition its natural meaning."""
+        self.met.append(condition)
         stance = self.rules.stance(condition)
         if stance is Stance.OPTIONAL:
             self.optional.append(condition)
         elif stance is not Stance.VALID:
-            self.refuse(condition, detail or condition.value)
+            self.refuse(condition, detail or condition.value, rule)
 
     def common_shape(self, *shapes: Shape) -> Shape:
         try:
             return np.broadcast_shapes(*shapes)
         except ValueError:
-            self.refuse(Condition.BAD_SHAPE, f"shapes {' and '.join(map(str, shapes))} do not broadcast")
+            self.refuse(Condition.BAD_SHAPE, f"shapes {' and '.join(map(str, shapes))} do not broadcast", "broadcast")
 
     def _array(self, name: str, ranks: range) -> Array:
         array = self.batch.arrays[name]
@@ -174,7 +177,8 @@ class Arguments:
     def axis(self, rank: int, name: str = "axis") -> int:
         axis: int = self.constants.get(name, 0)
         if not -rank <= axis < rank:
-            self.refuse(Condition.BAD_AXIS if name in self else Condition.BAD_SHAPE, f"rank {rank} has no axis {axis}")
+            condition = Condition.BAD_AXIS if name in self else Condition.BAD_SHAPE
+            self.refuse(condition, f"rank {rank} has no axis {axis}", "bad_axis")
         if axis < 0:
             self.meet(Condition.NEGATIVE_AXIS)
         return axis % rank
@@ -198,7 +202,7 @@ class Arguments:
             self.meet(Condition.SCALAR_INDEX)
         if index.dtype == np.uint64 and anywhere(index >= 2**63):
             # Every framework here converts an index to int64, and none says what becomes of these.
-            raise Irregular(Condition.BAD_INDEX, Stance.UNDEFINED, f"{name} does not fit int64")
+            raise Irregular(Condition.BAD_INDEX, Stance.UNDEFINED, f"{name} does not fit int64", "index_beyond_int64")
         return index.astype(np.int64, copy=False)
 
     def resolve(self, index: Array, size: int | Array) -> tuple[Array, Array | None]:

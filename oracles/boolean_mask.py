@@ -17,8 +17,8 @@ def address(args: Arguments) -> AddressMap:
     x = np.moveaxis(x, range(1, axis), range(x.ndim - axis + 1, x.ndim))
     mismatch = f"mask has shape {mask.shape[1:]}, which x does not have from axis {axis - 1} on"
     if depth == 1 and mask.shape[1] < x.shape[1]:
-        args.meet(Condition.SHORT_MASK, mismatch)
+        args.meet(Condition.SHORT_MASK, mismatch, "mask_shape")
         x = x[:, : mask.shape[1]]
-    args.need(axis + depth <= x.ndim and x.shape[: mask.ndim] == mask.shape, mismatch)
+    args.need("mask_shape", axis + depth <= x.ndim and x.shape[: mask.ndim] == mask.shape, mismatch)
     found = chosen(x, mask)
     return AddressMap(np.moveaxis(found, range(found.ndim - axis + 1, found.ndim), range(1, axis)))

@@ -23,7 +23,7 @@ def select(args: Arguments, x: Array) -> Array:
 
 def _along(args: Arguments, x: Array, index: Array) -> Array:
     axis = args.axis(x.ndim - 1) + 1
-    args.need(index.ndim == x.ndim, f"index has rank {index.ndim - 1}, and x has rank {x.ndim - 1}")
+    args.need("index_rank", index.ndim == x.ndim, f"index has rank {index.ndim - 1}, and x has rank {x.ndim - 1}")
     x_rest, index_rest = (array.shape[1:axis] + array.shape[axis + 1 :] for array in (x, index))
     if x_rest != index_rest:
         mismatch = f"index has shape {index.shape[1:]}, and x has shape {x.shape[1:]}"
@@ -32,8 +32,8 @@ def _along(args: Arguments, x: Array, index: Array) -> Array:
             args.meet(Condition.BROADCAST_INDEX if rest == x_rest else Condition.BROADCAST_INPUT, mismatch)
             x, index = (broadcast(a, (*rest[: axis - 1], a.shape[axis], *rest[axis - 1 :])) for a in (x, index))
         else:
-            args.need(all(a <= b for a, b in zip(index_rest, x_rest, strict=True)), mismatch)
-            args.meet(Condition.SMALLER_INDEX, mismatch)
+            args.need("index_shape", all(a <= b for a, b in zip(index_rest, x_rest, strict=True)), mismatch)
+            args.meet(Condition.SMALLER_INDEX, mismatch, "index_shape")
     index, dropped = args.resolve(index, x.shape[axis])
     coordinates: list[Array] = list(np.indices(index.shape, sparse=True))
     coordinates[axis] = index

@@ -13,9 +13,9 @@ from scattercheck.oracles.rules import Condition
 def select(args: Arguments, x: Array) -> Array:
     index = args.index()
     paired = paired_axes(args, x, index) + 1
-    args.need(index.ndim > paired, "index has no axis of coordinates")
+    args.need("index_rank", index.ndim > paired, "index has no axis of coordinates")
     depth, picks = index.shape[-1], index.shape[paired:-1]
-    args.need(paired + depth <= x.ndim, f"index has {depth} coordinates, and x has rank {x.ndim - 1}")
+    args.need("index_depth", paired + depth <= x.ndim, f"index has {depth} coordinates, and x has rank {x.ndim - 1}")
     if x.ndim == 1:
         args.meet(Condition.SCALAR_INPUT)
     if not depth:

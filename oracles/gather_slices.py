@@ -13,8 +13,8 @@ def paired_axes(args: Arguments, x: Array, index: Array) -> int:
     """`batch_dims`: how many leading axes x and index share."""
     paired: int = args.constants.get("batch_dims", args.rules.batch_dims)
     paired = paired + index.ndim - 1 if paired < 0 else paired
-    args.need(0 <= paired < min(x.ndim, index.ndim), f"there are no {paired} batch axes")
-    args.need(x.shape[: paired + 1] == index.shape[: paired + 1], "the batch axes of x and index differ")
+    args.need("batch_rank", 0 <= paired < min(x.ndim, index.ndim), f"there are no {paired} batch axes")
+    args.need("batch_shape", x.shape[: paired + 1] == index.shape[: paired + 1], "the batch axes of x and index differ")
     return paired
 
 
@@ -27,7 +27,7 @@ def select(args: Arguments, x: Array) -> Array:
         args.refuse(Condition.OTHER_RANK, "x has rank 0")
     paired = paired_axes(args, x, index)
     axis = args.axis(x.ndim - 1) if "axis" in args else paired
-    args.need(paired <= axis < x.ndim - 1, f"axis {axis} is not an axis of x after the batch axes")
+    args.need("axis_after_batch", paired <= axis < x.ndim - 1, f"axis {axis} is not an axis of x after the batch axes")
     before, size, after = x.shape[: axis + 1], x.shape[axis + 1], x.shape[axis + 2 :]
     picks = index.shape[paired + 1 :]
     groups, outer = prod(before[: paired + 1]), prod(before[paired + 1 :])

@@ -1,35 +1,36 @@
 """Decides whether what a framework did with a batch of calls is admissible."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from scattercheck.oracles.admissible import Admissible
-from scattercheck.oracles.combination import Combination
-from scattercheck.oracles.derivative import Jacobian
-from scattercheck.oracles.dtypes import BY_NAME, NAME, Array, Shape, widen
+from scattercheck.oracles.admissible import ANY, IDENTICAL, Admissible
+from scattercheck.oracles.dtypes import BY_NAME, NAME, Array, Shape
 from scattercheck.oracles.operations import Expectation
 from scattercheck.oracles.rules import Stance
 
-Fault = Literal[
+FailureKind = Literal[
     "wrong-value",
     "wrong-shape",
     "wrong-dtype",
     "wrong-gradient",
     "mutates-input",
+    "aliases-input",
     "rejects-valid",
     "accepts-invalid",
     "nondeterministic",
     "crash",
     "hang",
 ]
+FATAL = ("crash", "hang")
 
 # Arguments that carry values. The others say where the values go.
 DATA = ("x", "updates", "piece", "out")
+STORAGE = "_storage"
 
 
 class Tensor(NamedTuple):
@@ -54,8 +55,19 @@ class Outcome(NamedTuple):
     calls: int
     error: str | None
     outputs: Sequence[Tensor]
-    # Each argument as it was after the call. Empty if an error left them unreadable.
+    # Each argument as it was after the call, then each storage. Empty if an error left them unreadable.
     arguments: Sequence[Tensor]
+    # Which of those share memory with a result that can be written to.
+    shared: Sequence[int] = ()
+
+
+class Storage(NamedTuple):
+    """The buffer of an argument that is a view of only a part of it."""
+
+    # With a leading axis of calls.
+    before: Array
+    # Which of its elements the view leaves out.
+    outside: Array
 
 
 @dataclass(frozen=True)
@@ -63,7 +75,7 @@ class Goal:
     """What one tensor must be, in each call of a batch."""
 
     name: str
-    fault: Fault
+    kind: FailureKind
     dtype: str
     shape: Shape
     # One admissible value, flat, if one is at hand. Matching its bytes saves working out the others.
@@ -81,12 +93,12 @@ class Goal:
 
 @dataclass(frozen=True)
 class Failure:
-    fault: Fault
+    kind: FailureKind
     call: int = 0
-    # Tells causes apart: an error message, the rule that was broken, or the tensor that is wrong.
-    symptom: str = ""
+    # For people: an error message, the rule that was broken, or the tensor that is wrong.
+    detail: str = ""
     goal: Goal | None = None
-    # The wrong tensor: the number of an output, or the name of an argument.
+    # The wrong tensor: the number of an output, the name of an argument, or that name with STORAGE after it.
     where: int | str = 0
     actual: Array | None = None
     # Where tied gradients do not add up: the sum that is due, and to within how much.
@@ -105,13 +117,11 @@ class Demands:
     writes: str | None = None
     # The leading axis of the result under vmap, where one call covers several fills.
     examples: Shape = ()
-    # With these, the outputs after the first are the gradients of the arguments in `differentiated`.
-    weights: Array | None = None
-    # With these, one for each argument in `differentiated`, the second output is the tangent of the result.
-    tangents: Sequence[Array] = ()
-    differentiated: Sequence[str] = ()
-    # The second output is the first one computed again, and must have the same bits.
-    repeats: bool = False
+    # By the name of their argument.
+    storages: Mapping[str, Storage] = field(default_factory=dict)
+    # What a mode passes after the arguments, such as weights, and its judge of the outputs after the first.
+    extras: Mapping[str, Array] = field(default_factory=dict)
+    judge_more: "Callable[[Demands, Outcome], Failure | None] | None" = None
     # The written argument need not show the write.
     functional: bool = False
 
@@ -125,12 +135,12 @@ class Demands:
 
 
 def judge(demands: Demands, outcomes: Sequence[Outcome]) -> list[Failure]:
-    """The first failure of each kind."""
-    failures: dict[Fault, Failure] = {}
+    """The first failure of each kind in each tensor, and the first with each error."""
+    failures: dict[object, Failure] = {}
     for outcome in outcomes:
-        for failure in (_judge_call(demands, outcome), _judge_arguments(demands, outcome)):
+        for failure in (check(demands, outcome) for check in (_judge_call, _judge_arguments, _judge_sharing)):
             if failure is not None:
-                failures.setdefault(failure.fault, failure)
+                failures.setdefault((failure.kind, failure.where, outcome.error), failure)
     return list(failures.values())
 
 
@@ -146,24 +156,20 @@ def _judge_call(demands: Demands, outcome: Outcome) -> Failure | None:
         returned = outcome.outputs[0].of_call(0) if outcome.outputs[0].dtype in BY_NAME else None
         relative = expectation.stance is not Stance.INVALID
         return Failure("accepts-invalid", outcome.first, expectation.detail, None, 0, returned, None, relative)
-    failure = _compare(goal, outcome, outcome.outputs[0], 0)
+    failure = compare(goal, outcome, outcome.outputs[0], 0)
     if failure is None and demands.writes is not None and not demands.functional:
         after = outcome.arguments[list(demands.arguments).index(demands.writes)]
-        failure = _compare(goal, outcome, after, demands.writes)
-    if failure is None and demands.repeats:
-        first = outcome.outputs[0]
-        again = _unchanged("result of the same call again", "nondeterministic", first.flat(), first.shape)
-        failure = _compare(again, outcome._replace(first=0), outcome.outputs[1], 1)
-    if failure is None and demands.differentiated:
-        assert expectation.result is not None
-        failure = _judge_derivatives(demands, expectation.result, outcome)
+        failure = compare(goal, outcome, after, demands.writes)
+    if failure is None and demands.judge_more is not None:
+        failure = demands.judge_more(demands, outcome)
     return failure
 
 
 def _moves_nothing(demands: Demands, outcome: Outcome) -> bool:
     """Frameworks return early, before their checks, if nothing is addressed. PyTorch documents it."""
     addresses = (array for name, array in demands.arguments.items() if not name.startswith(DATA))
-    return 0 in outcome.outputs[0].shape or any(not array.size for array in addresses)
+    is_empty = demands.expectation.may_be_empty and 0 in outcome.outputs[0].shape
+    return is_empty or any(not array.size for array in addresses)
 
 
 def _judge_arguments(demands: Demands, outcome: Outcome) -> Failure | None:
@@ -172,22 +178,47 @@ def _judge_arguments(demands: Demands, outcome: Outcome) -> Failure | None:
             continue
         part = before[outcome.first : outcome.first + outcome.calls]
         if after.shape != part.shape[1:] or after.data != part.tobytes():
-            goal = _unchanged(name, "mutates-input", before.ravel(), before.shape[1:])
-            if failure := _compare(goal, outcome, after, name):
+            goal = unchanged(name, "mutates-input", before.ravel(), before.shape[1:])
+            if failure := compare(goal, outcome, after, name):
                 return failure
+    for (name, storage), after in zip(
+        demands.storages.items(), outcome.arguments[len(demands.arguments) :], strict=False
+    ):
+        if failure := compare(_kept_outside(name, storage), outcome, after, name + STORAGE):
+            return failure
     return None
 
 
-def _unchanged(name: str, fault: Fault, flat: Array, shape: Shape) -> Goal:
-    return Goal(name, fault, NAME[flat.dtype], shape, flat, lambda: Admissible.of(np.arange(flat.size), flat))
+def _kept_outside(name: str, storage: Storage) -> Goal:
+    flat = storage.before.ravel()
+
+    def describe() -> Admissible:
+        radius = np.where(np.broadcast_to(storage.outside, storage.before.shape).ravel(), IDENTICAL, ANY)
+        return Admissible.of(np.arange(flat.size), flat, radius)
+
+    return Goal(f"storage around {name}", "mutates-input", NAME[flat.dtype], storage.before.shape[1:], flat, describe)
 
 
-def _compare(goal: Goal, outcome: Outcome, actual: Tensor, where: int | str) -> Failure | None:
-    symptom = goal.name if isinstance(where, int) else f"{where} after the call"
+def _judge_sharing(demands: Demands, outcome: Outcome) -> Failure | None:
+    if not outcome.shared or demands.result is None:
+        return None
+    names = [*demands.arguments, *demands.storages]
+    for name in (names[number] for number in outcome.shared):
+        if name != demands.writes and not (name == "x" and demands.expectation.may_be_view):
+            return Failure("aliases-input", outcome.first, name, where=name + STORAGE * (name in demands.storages))
+    return None
+
+
+def unchanged(name: str, kind: FailureKind, flat: Array, shape: Shape) -> Goal:
+    return Goal(name, kind, NAME[flat.dtype], shape, flat, lambda: Admissible.of(np.arange(flat.size), flat))
+
+
+def compare(goal: Goal, outcome: Outcome, actual: Tensor, where: int | str) -> Failure | None:
+    detail = goal.name if isinstance(where, int) else f"{where} after the call"
     if (actual.dtype, actual.shape) != (goal.dtype, goal.shape):
-        fault: Fault = "wrong-shape" if actual.shape != goal.shape else "wrong-dtype"
+        kind: FailureKind = "wrong-shape" if actual.shape != goal.shape else "wrong-dtype"
         seen = actual.of_call(0) if actual.dtype in BY_NAME else None
-        return Failure(fault if goal.fault == "wrong-value" else goal.fault, outcome.first, symptom, goal, where, seen)
+        return Failure(kind if goal.kind == "wrong-value" else goal.kind, outcome.first, detail, goal, where, seen)
     size = prod(goal.shape)
     start, stop = outcome.first * size, (outcome.first + outcome.calls) * size
     if not size or (goal.value is not None and goal.value[start:stop].tobytes() == actual.data):
@@ -196,32 +227,4 @@ def _compare(goal: Goal, outcome: Outcome, actual: Tensor, where: int | str) -> 
     if admitted.all():
         return None
     call = int(admitted.argmin()) // size
-    return Failure(goal.fault, outcome.first + call, symptom, goal, where, actual.of_call(call))
-
-
-def _judge_derivatives(demands: Demands, result: Combination, outcome: Outcome) -> Failure | None:
-    forward, size = result.value.copy(), prod(result.shape)
-    forward[outcome.first * size : (outcome.first + outcome.calls) * size] = outcome.outputs[0].flat()
-    jacobian, dtype = Jacobian.of(result, forward), NAME[result.dtype]
-    if demands.weights is None:
-        tangents = np.zeros(result.pool.size, result.dtype)
-        for name, tangent in zip(demands.differentiated, demands.tangents, strict=True):
-            tangents[result.spans[name]] = tangent.ravel()
-        goal = Goal("tangent", "wrong-gradient", dtype, result.shape, None, lambda: jacobian.push_forward(tangents))
-        return _compare(goal, outcome, outcome.outputs[1], 1)
-    gradient = jacobian.pull_back(demands.weights.ravel())
-    for number, name in enumerate(demands.differentiated, 1):
-        span, shape = result.spans[name], demands.arguments[name].shape[1:]
-        part = gradient.between(span.start, span.stop)
-        goal = Goal(f"gradient of {name}", "wrong-gradient", dtype, shape, None, lambda part=part: part)  # type: ignore[misc]
-        if failure := _compare(goal, outcome, outcome.outputs[number], number):
-            return failure
-    if len(demands.differentiated) == len(result.spans) and (conserved := jacobian.conserved(demands.weights.ravel())):
-        for call in range(outcome.calls):
-            due, slack = (part[outcome.first + call].item() for part in conserved)
-            total = np.asarray(sum(widen(tensor.of_call(call)).sum() for tensor in outcome.outputs[1:]))
-            if abs(total - due) > slack:
-                return Failure(
-                    "wrong-gradient", outcome.first + call, "sum of the gradients", None, 1, total, (due, slack)
-                )
-    return None
+    return Failure(goal.kind, outcome.first + call, detail, goal, where, actual.of_call(call))

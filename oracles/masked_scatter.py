@@ -14,6 +14,6 @@ def address(args: Arguments) -> AddressMap:
     needed, given = target.shape[1], updates.shape[1]
     if given < needed:
         shortage = f"the mask has {needed} true elements, and updates has only {given}"
-        args.need(given > 0, shortage)
-        args.meet(Condition.CYCLED_UPDATES, shortage)
+        args.need("too_few_updates", given > 0, shortage)
+        args.meet(Condition.CYCLED_UPDATES, shortage, "too_few_updates")
     return AddressMap(x, target.ravel(), updates[:, np.arange(needed) % max(given, 1)].ravel())

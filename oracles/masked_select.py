@@ -10,9 +10,9 @@ def align(args: Arguments, x: Array, mask: Array, *others: Shape) -> tuple[Array
     shape = args.common_shape(x.shape[1:], mask.shape[1:], *others)
     mismatch = f"mask has shape {mask.shape[1:]}, and x has shape {x.shape[1:]}"
     if x.shape[1:] != shape:
-        args.meet(Condition.BROADCAST_INPUT, mismatch)
+        args.meet(Condition.BROADCAST_INPUT, mismatch, "mask_shape")
     if mask.shape[1:] != shape:
-        args.meet(Condition.BROADCAST_MASK, mismatch)
+        args.meet(Condition.BROADCAST_MASK, mismatch, "mask_shape")
     return broadcast(x, shape), broadcast(mask, shape)
 
 

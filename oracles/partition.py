@@ -6,6 +6,10 @@ from scattercheck.oracles.masked_select import chosen
 
 def address(args: Arguments) -> AddressMap:
     x, index = args.positions("x"), args.index()
-    args.need(x.shape[: index.ndim] == index.shape, f"index has shape {index.shape[1:]}, for x of shape {x.shape[1:]}")
+    args.need(
+        "index_shape",
+        x.shape[: index.ndim] == index.shape,
+        f"index has shape {index.shape[1:]}, for x of shape {x.shape[1:]}",
+    )
     args.resolve(index, args.constants["count"])
     return AddressMap(chosen(x, index == args.constants["part"]))

@@ -187,6 +187,8 @@ class Rules:
     negative: Index = Index.NOT_STATED
     out_of_range: Index = Index.RAISES
     vacant: Vacant = Vacant.NOT_STATED
+    # The result may be a view of x. A subscript may always be one where it is in NumPy.
+    view: bool = False
     # The input is addressed as if it were flattened.
     flat: bool = False
     # How many leading axes of input and index are paired, where the call has no `batch_dims`. -1 is all but the last.

@@ -21,15 +21,19 @@ def address(args: Arguments) -> AddressMap:
     ids = args.index()
     fill = np.arange(args.fills)
     if "rows" in args:
-        args.need(x.ndim > 1, "x has no rows")
+        args.need("data_rank", x.ndim > 1, "x has no rows")
         rows, _ = args.resolve(args.index("rows"), x.shape[1])
         x = x[fill.reshape(-1, *(1,) * (rows.ndim - 1)), rows]
-    args.need(x.shape[: ids.ndim] == ids.shape, f"the ids have shape {ids.shape[1:]}, for data of shape {x.shape[1:]}")
+    args.need(
+        "index_shape",
+        x.shape[: ids.ndim] == ids.shape,
+        f"the ids have shape {ids.shape[1:]}, for data of shape {x.shape[1:]}",
+    )
     after, ids = x.shape[ids.ndim :], flatten(ids)
     if args.rules.stance(Condition.UNSORTED) is not Stance.VALID and anywhere(ids[:, 1:] < ids[:, :-1]):
         args.meet(Condition.UNSORTED)
     count = args.constants["count"] if "count" in args else shared(ids.max(axis=1, initial=-1)) + 1
-    args.need(count >= 0, "the number of segments is negative")
+    args.need("negative_count", count >= 0, "the number of segments is negative")
     ids, dropped = args.resolve(ids, count)
     target = cells(args.fills, (count, prod(after)))[fill[:, None], ids]
     if dropped is not None:
@@ -40,11 +44,13 @@ def address(args: Arguments) -> AddressMap:
 def _by_bounds(args: Arguments, x: Array) -> AddressMap:
     axis = args.axis(x.ndim - 1) + 1
     bounds = args.index("lengths" if "lengths" in args else "offsets")
-    args.need(bounds.shape[:-1] == x.shape[:axis], "the bounds do not match the axes of x before `axis`")
+    args.need(
+        "bounds_shape", bounds.shape[:-1] == x.shape[:axis], "the bounds do not match the axes of x before `axis`"
+    )
     if "lengths" in args:
         lengths = bounds
     else:
-        args.need(bounds.shape[-1] > 0, "there are no offsets")
+        args.need("no_offsets", bounds.shape[-1] > 0, "there are no offsets")
         lengths = np.diff(bounds)
         if anywhere(bounds[..., 0] != 0):
             args.refuse(Condition.BAD_LENGTHS, _UNCOVERED)

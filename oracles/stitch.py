@@ -12,7 +12,9 @@ def address(args: Arguments) -> AddressMap:
     pieces = [args.positions(piece.name) for piece in args.constants["pieces"]]
     after = pieces[0].shape[indices[0].ndim :]
     for index, piece in zip(indices, pieces, strict=True):
-        args.need(piece.shape == index.shape + after, "a piece does not hold one slice for each of its indices")
+        args.need(
+            "piece_shape", piece.shape == index.shape + after, "a piece does not hold one slice for each of its indices"
+        )
     rows = np.concatenate([flatten(index) for index in indices], axis=1)
     count = shared(rows.max(axis=1, initial=-1)) + 1
     rows, _ = args.resolve(rows, count)

@@ -36,7 +36,7 @@ def _width(args: Arguments, part: Any) -> int:
 def select(args: Arguments, x: Array) -> Array:
     key = args.constants["key" if "key" in args else "indices"]
     spare = x.ndim - 1 - sum(_width(args, part) for part in key)
-    args.need(spare >= 0, f"too many indices for rank {x.ndim - 1}")
+    args.need("key_length", spare >= 0, f"too many indices for rank {x.ndim - 1}")
     widths = [spare if part is Ellipsis else _width(args, part) for part in key]
     axes = list(accumulate(widths, initial=1))
     try:
@@ -45,7 +45,7 @@ def select(args: Arguments, x: Array) -> Array:
         # Where a slice selects nothing, nothing is addressed, and NumPy itself has long let a bad index pass.
         slices = [(part, x.shape[axis]) for part, axis in zip(key, axes, strict=False) if isinstance(part, slice)]
         if any(part.step != 0 and not range(size)[part] for part, size in slices):
-            raise Irregular(irregular.condition, Stance.UNDEFINED, irregular.detail) from None
+            raise Irregular(irregular.condition, Stance.UNDEFINED, irregular.detail, irregular.rule) from None
         raise
 
 
@@ -58,7 +58,11 @@ def _resolve(args: Arguments, x: Array, key: list[tuple[Any, int, int]]) -> tupl
             check_slice(args, part, x.shape[axis])
         elif _is_mask(part):
             part = args.mask(part.name)
-            args.need(part.shape[1:] == x.shape[axis : axis + width], "a mask does not match the axes that it covers")
+            args.need(
+                "mask_shape",
+                part.shape[1:] == x.shape[axis : axis + width],
+                "a mask does not match the axes that it covers",
+            )
         elif part is not None and part is not Ellipsis:
             index = args.index(part.name) if isinstance(part, Name) else np.array([part] * args.fills, np.int64)
             index_shapes.append(index.shape[1:])
@@ -101,8 +105,8 @@ def _subscript(args: Arguments, x: Array, parts: list[Any]) -> Array:
         if any(isinstance(part, np.ndarray) and part.dtype.kind == "b" and (part != part[0]).any() for part in parts):
             raise Uneven from None
         if any(isinstance(part, np.ndarray) and part.dtype.kind == "b" and not part.any() for part in parts):
-            raise Irregular(Condition.BAD_SHAPE, Stance.UNDEFINED, "a mask selects nothing") from None
-        args.refuse(Condition.BAD_SHAPE, str(error).strip())
+            raise Irregular(Condition.BAD_SHAPE, Stance.UNDEFINED, "a mask selects nothing", "broadcast") from None
+        args.refuse(Condition.BAD_SHAPE, str(error).strip(), "broadcast")
     if len({case.shape for case in found}) > 1:
         raise Uneven
     return np.array(found)

@@ -35,7 +35,7 @@ def fit_updates(args: Arguments, wanted: Shape, given: Array | None = None) -> A
         return updates.reshape(args.fills, *wanted)
     if fits(Condition.CYCLED_UPDATES, prod(shape) > 0):
         return flatten(updates)[:, np.arange(prod(wanted)) % prod(shape)].reshape(args.fills, *wanted)
-    args.refuse(Condition.BAD_SHAPE, f"updates has shape {shape}, where {wanted} is needed")
+    args.refuse(Condition.BAD_SHAPE, f"updates has shape {shape}, where {wanted} is needed", "updates_shape")
 
 
 def scatter(args: Arguments, base: Array, target: Array, given: Array | None = None) -> AddressMap:

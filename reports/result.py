@@ -83,7 +83,7 @@ class Check:
     excused: dict[str, int] = field(default_factory=dict)
     # Why it ended before it had done the work of its profile. Empty if it did not.
     cut_short: str = ""
-    # Where a plain call gives an admissible result, and where it does not. What was not tried is in neither.
+    # Where a plain call gives a result that is judged, and where it is excused. What was not tried is in neither.
     works: tuple[Support, ...] = ()
     refuses: tuple[Support, ...] = ()
     # The part of `refuses` that worked according to the baseline. It fails the run.

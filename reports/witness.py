@@ -73,7 +73,7 @@ class Witness:
     # Around the smallest input, and around each other input that was found to lead to the same fault.
     trigger: dict[str, tuple[str, ...] | int] = field(default_factory=dict)
     other_triggers: tuple[dict[str, tuple[str, ...] | int], ...] = ()
-    # What tells failures of one kind apart: the framework's error, or a code for the broken rule or the wrong tensor.
+    # What tells failures of one kind apart: the framework's error, the broken rule's code, or the wrong argument.
     symptom: str = ""
 
     @property

@@ -11,10 +11,11 @@ from itertools import islice, product, zip_longest
 from random import Random
 from typing import TypeVar
 
-from scattercheck.strategies.draw import Source, Value, topic
+from scattercheck.strategies.draw import Source, Value
+from scattercheck.strategies.labels import declared, is_class, topic
 from scattercheck.strategies.sketch import EMPTY_AXIS, LARGE, MAX_RANK, RESHAPED
 from scattercheck.strategies.space import Space
-from scattercheck.strategies.structure import Structure, build, is_class
+from scattercheck.strategies.structure import Structure, build
 
 Pins = Mapping[str, Value]
 # Each topic or label with the options to try, or None for all. Later topics may be choices that earlier ones bring up.
@@ -48,6 +49,8 @@ _VALUES: tuple[Theme, ...] = (
 )
 # A subscript that is not a tuple has a path of its own.
 _BARE_KEY: Theme = {"parts": (1,), "outlier": ("none", "negative", "just past the end")}
+# Each coordinate of an index has a bound of its own.
+_COORDINATES: Theme = {"rank": (2,), "depth": (2,), "outlier": None}
 _BROADCASTS: tuple[Theme, ...] = tuple(
     {f"broadcast {name}": ("yes",), label: options}
     for label, options in (("axes left out", (1, 2)), ("axes of size 1", (2, 3)))
@@ -127,10 +130,10 @@ def _alone(space: Space, pins: Pins, known: frozenset[str], source: Source) -> I
     seen = known | set(parent.choices)
     # The numbers that a class brings up, such as a rank or a set of axes, also get their highest value.
     numbers = {label: parent.options[label][-1] for label, value in parent.choices.items() if isinstance(value, int)}
-    highest = {label: n for label, n in numbers.items() if label not in known and not is_class(label, n)}
+    highest = {label: n for label, n in numbers.items() if label not in known and not is_class(label)}
     if pins and (highest or "high rank" in pins):
         yield _build(space, {"rank": MAX_RANK, **pins, **highest}, source)
-    for label in [label for label, value in parent.choices.items() if label not in known and is_class(label, value)]:
+    for label in [label for label in parent.choices if label not in known and is_class(label)]:
         for option in parent.options[label][1:]:
             if option != RESHAPED and (isinstance(option, str) or option in _SIZES):
                 yield from _alone(space, {**pins, label: option}, seen, source)
@@ -142,6 +145,7 @@ def _together(space: Space, theme: Theme, pins: Pins, source: Source) -> Iterato
         yield structure
         return
     (wanted, options), *rest = theme.items()
+    declared(wanted)
     if wanted == "axis" and wanted not in structure.choices:
         yield from _together(space, dict(rest), pins, source)
     for label in [label for label in structure.choices if wanted in (label, topic(label))][:2]:
@@ -201,7 +205,7 @@ def _for_form(space: Space, key: str) -> list[list[Structure]]:
     )
     rest = _in_turns([_spread(alone), _spread(themed), _misshapen(space, source)])
     groups: dict[str, dict[str, Structure]] = {}
-    ordered = [*first, *content, *rest]
+    ordered = [*first, *content, *rest, *_together(space, _COORDINATES, {}, source)]
     if space.mapped:
         # A rule for mapping works on shapes and axes, and leaves the values to the kernel.
         ordered.sort(key=lambda structure: not structure.topics <= _MAPPING)

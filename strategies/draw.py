@@ -1,11 +1,13 @@
 """Named choices. A structure is what a strategy makes of them.
 
 Names let one strategy serve Hypothesis, the boundary cases, the shrinker and the baseline. The first option of each
-choice is the simplest. A label is a topic, such as "layout", with an optional suffix: "layout.index".
+choice is the simplest. labels.py declares the names.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
+
+from scattercheck.strategies.labels import declared
 
 Value = str | int
 # Given a label, the number of options and the chance of the first (None for even odds), picks an option's number.
@@ -29,14 +31,12 @@ def at_random(random: Random) -> Source:
     return choose
 
 
-def topic(label: str) -> str:
-    return label.partition(".")[0]
-
-
 class Draw:
     """Makes each choice once: from `pins` if it is there, or else from the source."""
 
     def __init__(self, pins: Mapping[str, Value], source: Source = simplest) -> None:
+        for label in pins:
+            declared(label)
         self._pins = pins
         self._source = source
         self.values: dict[str, Value] = {}
@@ -44,6 +44,7 @@ class Draw:
 
     def pick(self, label: str, options: Sequence[str], usual: float | None = 0.7) -> str:
         """Choose a class of input."""
+        declared(label)
         value = self.values.get(label) or self._pins.get(label)
         if value is None and len(options) > 1:
             value = options[self._source(label, len(options), usual)]
@@ -58,6 +59,7 @@ class Draw:
 
     def number(self, label: str, options: Sequence[int], usual: float | None = None) -> int:
         """Choose a size, a rank or a position, from options in rising order."""
+        declared(label)
         value = self._pins.get(label)
         if not isinstance(value, int):
             value = options[self._source(label, len(options), usual) if len(options) > 1 else 0]

@@ -28,14 +28,19 @@ class Layout:
         """The nearest values that the view can hold."""
         return np.broadcast_to(self._first(array), array.shape) if self.expanded else array
 
-    def storage(self, array: Array) -> Array:
+    @property
+    def is_partial(self) -> bool:
+        """Whether the storage has elements that the view leaves out."""
+        return self.name in ("offset", "strided")
+
+    def storage(self, array: Array, padding: int = 0) -> Array:
         axis = self.axis + 1
         if self.expanded:
             array = self._first(array)
         elif self.name == "offset":
-            array = np.insert(array, 0, 0, axis=1)
+            array = np.insert(array, 0, padding, axis=1)
         elif self.name == "strided":
-            array = np.insert(array, np.arange(1, array.shape[axis] + 1), 0, axis=axis)
+            array = np.insert(array, np.arange(1, array.shape[axis] + 1), padding, axis=axis)
         return array if self.order is None else array.transpose(0, *np.argsort(self.order) + 1)
 
     def _first(self, array: Array) -> Array:

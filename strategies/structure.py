@@ -14,8 +14,9 @@ import numpy as np
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.dtypes import NAME, Array
 from scattercheck.oracles.rules import Operation
-from scattercheck.strategies.draw import Draw, Source, Value, simplest, topic
+from scattercheck.strategies.draw import Draw, Source, Value, simplest
 from scattercheck.strategies.flaws import spoil
+from scattercheck.strategies.labels import is_class, topic
 from scattercheck.strategies.layouts import Layout, draw_layout
 from scattercheck.strategies.published import EXAMPLES
 from scattercheck.strategies.sketch import Sketch, Slot
@@ -66,7 +67,7 @@ class Structure:
     @cached_property
     def topics(self) -> frozenset[str]:
         """Of its classes of input."""
-        return frozenset(topic(label) for label, value in self.unusual.items() if is_class(label, value))
+        return frozenset(topic(label) for label in self.unusual if is_class(label))
 
     def through(self, space: Space, form: Form, variant: str) -> "Structure":
         """The same cases for another form of the same kind, at a fifth of the cost of building them."""
@@ -77,7 +78,7 @@ class Structure:
     def classes(self) -> Iterator[str]:
         """The classes of input that it belongs to, other than the simplest."""
         for label, value in self.unusual.items():
-            if is_class(label, value):
+            if is_class(label):
                 yield topic(label) if value == "yes" or isinstance(value, int) else f"{topic(label)}: {value}"
 
     def fill(self, seed: int, fills: int) -> Batch:
@@ -101,11 +102,6 @@ class Structure:
                 array = array[:: self.examples].repeat(self.examples, axis=0)
             arrays[name] = array
         return Batch(fills, arrays, self.constants)
-
-
-def is_class(label: str, value: Value) -> bool:
-    """Whether a choice is of a class of input, rather than of a plain size or position."""
-    return isinstance(value, str) or label.startswith("large ")
 
 
 @cache

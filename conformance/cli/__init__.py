@@ -7,7 +7,6 @@ import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 
 from scattercheck.errors import UsageError
 from scattercheck.reports.files import ReportError
@@ -59,16 +58,6 @@ def _parse(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def _execute(args: argparse.Namespace) -> int:
-    if args.command != "merge":
-        return int(args.main(args))
-    from scattercheck.attempt import Attempt
-    from scattercheck.cli.options import options_from
-
-    with Attempt(Path(options_from(args).out), sources=args.results).recorded():
-        return int(args.main(args))
-
-
 @raising_on_stop()
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -83,7 +72,7 @@ def _main(argv: Sequence[str], stdout: Stream) -> int:
         stdout.essential = True
         args = _parse(argv)
         stdout.essential = args.command not in WRITE_FILES
-        return _execute(args)
+        return int(args.main(args))
     except (UsageError, ReportError) as error:
         print(f"scattercheck: {error}", file=sys.stderr)
     except Stopped as stop:

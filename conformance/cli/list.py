@@ -8,10 +8,11 @@ from scattercheck.cli.options import add_options, add_target_options, options_fr
 from scattercheck.cli.table import print_table
 from scattercheck.config import Options
 from scattercheck.contracts.contract import Contract
-from scattercheck.engine.plan import select_apis
+from scattercheck.engine.plan.checks import select_apis
+from scattercheck.modes import MODES
 from scattercheck.resolution import runner_named, split
 from scattercheck.runners.registry import runners
-from scattercheck.runners.runner import MODES, Runner
+from scattercheck.runners.runner import Runner
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -74,8 +75,10 @@ def _print_uncovered(options: Options) -> None:
     from scattercheck.uncovered import uncovered
 
     with Session(targets_from(options), Settings(modes=("eager",))) as session:
-        for ready in session.ready.values():
-            names = [name for name in uncovered(ready) if any(fnmatchcase(name, glob) for glob in options.api or "*")]
+        for started in session.started.values():
+            names = [name for name in uncovered(started) if any(fnmatchcase(name, glob) for glob in options.api or "*")]
             found = f"{plural(len(names), 'name')} with no contract"
-            print(f"# {target_name(ready.info)}: {found if ready.runner.namespaces else 'no namespaces to look in'}")
+            print(
+                f"# {target_name(started.info)}: {found if started.runner.namespaces else 'no namespaces to look in'}"
+            )
             print("".join(f"{name}\n" for name in names), end="")

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from scattercheck.attempt import Attempt
 from scattercheck.cli.options import add_options, options_from, result_file
 from scattercheck.reports.closing import render_closing
 from scattercheck.reports.merge import merge, was_stopped
@@ -21,9 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(args: Namespace) -> int:
     out = Path(options_from(args).out)
-    shards = [read_result(path) for path in args.results]
-    result = merge(shards)
-    write_output(result, out)
+    with Attempt(out, sources=args.results).recorded():
+        shards = [read_result(path) for path in args.results]
+        result = merge(shards)
+        write_output(result, out)
     print(render_closing(result, out))
     # In CI this is the gate, and a shard that was stopped halfway must not pass it.
     return exit_code(result) or (2 if any(map(was_stopped, shards)) else 0)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from scattercheck.config import NAMES, Options, load
+from scattercheck.modes import MODES
 from scattercheck.resolution import locate_all, provide
-from scattercheck.runners.runner import MODES
 from scattercheck.settings import PROFILES
 from scattercheck.target import Target
 

@@ -7,7 +7,7 @@ from typing import Self
 from rich import progress
 from rich.console import Console
 
-from scattercheck.engine.check import Done
+from scattercheck.engine.check import CheckResult
 from scattercheck.engine.session import Session
 from scattercheck.reports.status import Status, status_of
 from scattercheck.reports.wording import plural, target_name
@@ -40,7 +40,7 @@ class Progress:
 
     def __enter__(self) -> Self:
         settings = self._session.settings
-        targets = ", ".join(target_name(ready.info) for ready in self._session.ready.values())
+        targets = ", ".join(target_name(started.info) for started in self._session.started.values())
         budget = f", budget {settings.seconds:g} s" if settings.seconds else ""
         self.say(f"Checking {targets}")
         self.say(
@@ -58,7 +58,7 @@ class Progress:
     def say(self, line: str) -> None:
         self._bar.console.out(line, highlight=False)
 
-    def advance(self, done: Done) -> None:
+    def advance(self, done: CheckResult) -> None:
         self._checks += 1
         self._cases += done.check.cases
         self._causes.update((f.target, f.cause or f.id) for f in done.findings if status_of(f) is Status.NEW)

@@ -41,9 +41,9 @@ def _run(options: Options, selection: "Selection") -> int:
     from scattercheck.reports.output import check_writable, write_output
     from scattercheck.reports.result import Claim
     from scattercheck.reports.status import exit_code
-    from scattercheck.selection import baseline_entries, with_ports
+    from scattercheck.selection import baseline_of, with_ports
 
-    baseline, out = baseline_entries(options), Path(options.out)
+    baseline, out = baseline_of(options), Path(options.out)
     check_writable(out)
     session, done = None, []
     stop: BaseException | None = None

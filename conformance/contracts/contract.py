@@ -63,8 +63,3 @@ class Contract:
     @cached_property
     def takes(self) -> frozenset[str]:
         return frozenset(ARGUMENT.findall(self.call))
-
-    def rules_for(self, mode: str, device: str) -> Rules:
-        """Gradients of a compiled call fall under the rules for gradients, then under those for compiled calls."""
-        names = (mode, *{"compiled-grad": ("grad", "compiled"), "jvp": ("grad",)}.get(mode, ()), device)
-        return next((self.overrides[name] for name in names if name in self.overrides), self.rules)

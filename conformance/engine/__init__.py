@@ -1,1 +1,4 @@
-"""Runs checks: draws cases, has them executed, judges them and turns failures into findings."""
+"""Runs checks. Each folder is a stage, and imports only from the stages before it.
+
+plan, generate, execute, classify, reproduce, triage, describe. search.py, check.py and session.py drive them.
+"""

@@ -1,34 +1,32 @@
-"""Runs one check from its first case to its verdict."""
+"""Runs one check, from its baseline entries to its verdict."""
 
 import time
 import traceback
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from scattercheck.engine import behaviours, search
-from scattercheck.engine.allowance import Allowance, allowances
-from scattercheck.engine.bench import Bench, NotCompiled
-from scattercheck.engine.causes import Cause
-from scattercheck.engine.hosts import STARTUP_SECONDS, HostFailed
-from scattercheck.engine.processes import Step
-from scattercheck.engine.subject import Subject
-from scattercheck.engine.support import Support
-from scattercheck.engine.triage import Triage
-from scattercheck.engine.trial import FOUND_BY_KERNELS
-from scattercheck.oracles.rules import Condition
-from scattercheck.reports.baseline import Entry
-from scattercheck.reports.result import Behaviour, Check, Finding, Verdict
+from scattercheck.engine.classify.classifier import Classifier, NotCompiled
+from scattercheck.engine.classify.ruling import Reason
+from scattercheck.engine.classify.support import Capability
+from scattercheck.engine.describe.behaviours import observe
+from scattercheck.engine.describe.finding import describe
+from scattercheck.engine.execute.health import StartedTarget
+from scattercheck.engine.execute.hosts import HostFailed
+from scattercheck.engine.execute.pool import WorkerPool
+from scattercheck.engine.generate.order import search_order
+from scattercheck.engine.plan.budget import Budget, is_thorough, planned_work
+from scattercheck.engine.plan.spec import CheckSpec
+from scattercheck.engine.reproduce.evidence import Evidence
+from scattercheck.engine.search import OUT_OF_TIME, Search
+from scattercheck.engine.triage.triage import Triage
+from scattercheck.reports.baseline import Expected
+from scattercheck.reports.result import Behaviour, Check, Comparison, Finding, Verdict
+from scattercheck.reports.wording import plural
 from scattercheck.settings import PROFILES, Settings
-from scattercheck.strategies.structure import build
-
-# After this many deaths a check stops: each costs a process, and the verdict is long clear.
-MOST_DEATHS = 60
-MOST_HANGS = 2
 
 
 @dataclass(frozen=True)
-class Done:
+class CheckResult:
     """All that came of one check."""
 
     check: Check
@@ -36,12 +34,12 @@ class Done:
     behaviours: tuple[Behaviour, ...] = ()
 
 
-def blank(subject: Subject, verdict: Verdict, note: str) -> Check:
-    contract = subject.runner.contracts[subject.api][0]
+def blank(spec: CheckSpec, verdict: Verdict, note: str) -> Check:
+    contract = spec.first_contract
     return Check(
-        target=subject.target.info.id,
-        api=subject.api,
-        mode=subject.mode,
+        target=spec.target.id,
+        api=spec.api,
+        mode=spec.mode.name,
         verdict=verdict,
         operation=contract.operation.value,
         note=note,
@@ -49,128 +47,87 @@ def blank(subject: Subject, verdict: Verdict, note: str) -> Check:
     )
 
 
-class _Run:
-    def __init__(self, subject: Subject, settings: Settings, entries: Sequence[Entry]) -> None:
-        self.subject = subject
-        self.settings = settings
-        self.bench = Bench(subject, settings.timeout)
-        self.support = Support(self.bench)
-        self.triage = Triage(self.support, entries)
-        self.cases = 0
-        self.valid = 0
-        self.structures: set[int] = set()
-        self.classes: set[str] = set()
-        self.deaths: Counter[str] = Counter()
-        self.absent: list[str] = []
-        self.behaviours: tuple[Behaviour, ...] = ()
-
-    def unmet_requirement(self) -> str | None:
-        if not self.subject.contracts:
-            return "This version does not have it."
-        for variant in self.subject.variants.values():
-            if variant.requires:
-                error, _ = self.bench.processes.worker(variant.setup).ask(
-                    STARTUP_SECONDS, "define", variant.requires, "0"
-                )
-                if error is not None:
-                    return str(error).removeprefix("AssertionError: ")
-        return None
-
-    def explore(self, deadline: float | None) -> None:
-        subject, settings, profile = self.subject, self.settings, PROFILES[self.settings.profile]
-        self.absent = self.triage.replay_baseline()
-        self.bench.processes.shortcuts = search.shortcuts(subject, profile)
-        allowance = Allowance(*allowances(subject, profile), deadline)
-        if settings.replay_only:
-            # One plain call tells a fault that is gone from an API that is.
-            return self._try(Step(build(subject.space, {}), 0, 1), allowance, triage=False)
-        for step in search.steps(subject, allowance, settings.seed, profile):
-            self._try(step, allowance)
-            if self.deaths["crash"] >= MOST_DEATHS or self.deaths["hang"] >= MOST_HANGS:
-                break
-        self.triage.finish()
-        if subject.mode == "eager" and self.valid and not subject.runner.contracts[subject.api][0].recipe:
-            if self.triage.causes.stateful():
-                self.bench.processes.restart()
-            self.behaviours = tuple(behaviours.observe(self.bench))
-
-    def _try(self, step: Step, allowance: Allowance, triage: bool = True) -> None:
-        structure = step.structure
-        if (
-            self.support.known_missing(structure)
-            or allowance.is_refused(structure)
-            or self.triage.is_known_to_harm(step)
-        ):
-            return
-        variant = self.subject.variants[structure.variant]
-        if variant.cost.error and (condition := self._found_by_kernel(step)):
-            if not allowance.may_stall(structure, condition, variant.cost):
-                return
-            step = step._replace(calls=1)
-        history = self.bench.processes.history(variant.setup)
-        earlier, runs = len(history), self.bench.processes.runs
-        seen = self.support.run(step)
-        if self.bench.processes.runs > runs:
-            refused = seen is None or any(failure.fault == "rejects-valid" for failure in seen.failures)
-            allowance.charge(step._replace(calls=seen.trial.calls if seen else 1), variant.cost, refused)
-        if seen is None:
-            return
-        self.cases += seen.trial.calls if seen.death is None else 1
-        self.valid += seen.trial.demands.result is not None and seen.returned
-        self.structures.add(hash(tuple(structure.unusual.items())))
-        self.classes.update(structure.classes())
-        if seen.death is not None:
-            self.deaths[seen.failures[0].fault if seen.failures else "crash"] += 1
-        if seen.failures and triage:
-            self.triage.consider(step, seen, history[:earlier])
-
-    def _found_by_kernel(self, step: Step) -> Condition | None:
-        trial = self.bench.trial(step.structure, step.batch())
-        condition = trial and trial.demands.expectation.condition
-        return condition if condition in FOUND_BY_KERNELS else None
-
-    def verdict(self, findings: Sequence[Finding]) -> tuple[Verdict, str]:
-        verdicts = {finding.verdict for finding in findings}
-        for verdict in (Verdict.VIOLATION, Verdict.DIFFERENCE):
-            if verdict in verdicts:
-                return verdict, ""
-        if not self.valid:
-            return Verdict.UNSUPPORTED, self.support.reason[:400] or "No valid call could be made."
-        return Verdict.CONFORMS, ""
+def is_complete(checks: Iterable[Check]) -> bool:
+    return not any(check.verdict is Verdict.UNRUN or check.cut_short == OUT_OF_TIME for check in checks)
 
 
 def run_check(
-    subject: Subject,
+    spec: CheckSpec,
+    target: StartedTarget,
     settings: Settings,
-    entries: Sequence[Entry],
+    *,
+    expected: Expected | None,
     deadline: float | None,
-    annotate: Callable[[Cause], Finding],
-) -> Done:
-    started = time.monotonic()
-    run = _Run(subject, settings, entries)
-    problem = None
+    compare: Callable[[Evidence], tuple[Comparison, ...]],
+) -> CheckResult:
+    if not spec.contracts:
+        note = "This version does not have it."
+        entries = expected.entries if expected else ()
+        return CheckResult(replace(blank(spec, Verdict.UNSUPPORTED, note), unreplayed={e.id: note for e in entries}))
+    started, profile, strict = time.monotonic(), PROFILES[settings.profile], spec.mode.strict
+    # Unless the profile says otherwise, the checks that run every boundary case have the framework's own settings.
+    shortcuts = spec.runner.shortcuts.get(spec.mode.name, "") * (profile.eager_shortcuts or not is_thorough(spec))
+    searching, shrinking, exact = (
+        Classifier(spec, WorkerPool(target, settings.timeout, guarded=strict, shortcuts=source, inherits=inherits))
+        for source, inherits in ((shortcuts, not strict), (shortcuts, False), ("", False))
+    )
+    triage, budget = Triage(shrinking, exact, expected), Budget(*planned_work(spec, profile), deadline)
+    search, worked = Search(searching, triage, budget), expected.works if expected else frozenset()
+    behaviours: tuple[Behaviour, ...] = ()
+    problem = ""
     try:
-        if unmet := run.unmet_requirement():
-            return Done(blank(subject, Verdict.UNSUPPORTED, unmet))
-        run.explore(deadline)
+        others = triage.replay_baseline()
+        if not settings.replay_only:
+            for found in others:
+                triage.consider(found)
+            search.run(search_order(spec, budget, settings.seed, profile), worked)
+            if spec.mode.reference is None and search.tally.has_valid and not spec.first_contract.recipe:
+                if any(fault.is_stateful for fault in triage.faults):
+                    searching.pool.restart()
+                behaviours = tuple(observe(searching))
     except (HostFailed, NotCompiled) as error:
         problem = str(error)
     except Exception:
         problem = f"A fault of scattercheck itself:\n{traceback.format_exc(-6)}"
     finally:
-        if problem or run.triage.causes:
-            run.bench.processes.restart()
-        run.bench.processes.hand_on()
-    findings = tuple(annotate(cause) for cause in run.triage.causes.values())
-    verdict, note = (Verdict.ERROR, problem) if problem else run.verdict(findings)
-    checked = verdict is not Verdict.UNSUPPORTED
-    check = replace(
-        blank(subject, verdict, note),
-        cases=run.cases * checked,
-        structures=len(run.structures) * checked,
-        seconds=round(time.monotonic() - started, 3),
-        classes=tuple(sorted(run.classes)) if checked else (),
-        dtypes=dict(sorted(run.support.dtypes.items())),
-        fixed=tuple(i for i in run.absent if i not in run.triage.causes and checked and not problem),
+        if problem or triage.faults.shown():
+            searching.pool.restart()
+        for classifier in (searching, shrinking, exact):
+            classifier.pool.hand_on()
+    findings = tuple(describe(exact, fault, compare, gated=expected is not None) for fault in triage.faults.shown())
+    check = _account(spec, search, findings, worked)
+    check = replace(check, verdict=Verdict.ERROR, note=problem) if problem else replace(check, fixed=triage.fixed)
+    check = replace(check, unreplayed=triage.unreplayed, seconds=round(time.monotonic() - started, 3))
+    return CheckResult(check, findings, behaviours)
+
+
+def _account(spec: CheckSpec, search: Search, findings: Sequence[Finding], worked: Collection[Capability]) -> Check:
+    tally, support = search.tally, search.support
+    if not (tally.has_valid or findings):
+        tally.excuse_all()
+    return replace(
+        blank(spec, *_verdict(spec, search, findings)),
+        cases=tally.judged,
+        structures=len(tally.structures),
+        classes=tuple(sorted(tally.classes)),
+        skipped=dict(sorted(tally.skipped.items())),
+        excused=dict(sorted(tally.excused.items())),
+        cut_short=search.cut_short,
+        dtypes=support.dtypes,
+        works=support.records(support.works),
+        refuses=support.records(support.refused),
+        lost=support.records(support.refused.keys() & worked),
     )
-    return Done(check, findings, run.behaviours)
+
+
+def _verdict(spec: CheckSpec, search: Search, findings: Sequence[Finding]) -> tuple[Verdict, str]:
+    verdicts = {finding.verdict for finding in findings}
+    if Verdict.VIOLATION in verdicts:
+        return Verdict.VIOLATION, ""
+    if shared := search.tally.excused[Reason.REFERENCE_FAILS]:
+        return Verdict.INCONCLUSIVE, f"{plural(shared, 'call')} failed, and also in the mode {spec.mode.reference}."
+    if not (search.tally.has_valid or findings) and (search.support.refused or not search.cut_short):
+        return Verdict.UNSUPPORTED, next(iter(search.support.refused.values()), "No valid call could be made.")
+    if search.cut_short:
+        return Verdict.INCONCLUSIVE, search.cut_short
+    return Verdict.DIFFERENCE if findings else Verdict.CONFORMS, ""

@@ -1,111 +1,141 @@
-"""The order in which a check tries its cases."""
+"""Takes each case of a check through the stages: generate, execute, classify, triage."""
 
-from collections.abc import Iterator
-from itertools import cycle
+import time
+from collections import Counter
+from collections.abc import Collection, Iterable
 
-from scattercheck.engine.allowance import (
-    COSTLY_SHAPE,
-    DEAR_SHAPE,
-    DRAW,
-    RANDOM_SHARE,
-    Allowance,
-    call_price,
-    is_thorough,
-    shape_price,
-)
-from scattercheck.engine.processes import Step
-from scattercheck.engine.subject import Subject
-from scattercheck.runners.runner import Cost, Style
-from scattercheck.settings import Profile
-from scattercheck.strategies.boundary import boundary_structures
-from scattercheck.strategies.search import random_structures
-from scattercheck.strategies.sketch import EMPTY_AXIS
-from scattercheck.strategies.structure import ARITHMETIC, Structure, build, published_structures
+from scattercheck.engine.classify.classifier import Classifier
+from scattercheck.engine.classify.kernels import has_documented_index
+from scattercheck.engine.classify.ruling import Excused, Judged, Ruling, Skipped, Tally
+from scattercheck.engine.classify.support import Capability, SupportTable, capability
+from scattercheck.engine.execute.trial import FOUND_BY_KERNELS, Trial
+from scattercheck.engine.generate.cases import Cases
+from scattercheck.engine.generate.skips import Skip
+from scattercheck.engine.plan.budget import COSTLY_SHAPE, Budget, shape_key
+from scattercheck.engine.reproduce.rerun import failures_in
+from scattercheck.engine.triage.faults import Fault
+from scattercheck.engine.triage.masking import Masked
+from scattercheck.engine.triage.triage import Triage
+from scattercheck.strategies.indices import HIGH_OUTLIERS
+from scattercheck.strategies.structure import build
 
-# A batch holds no more elements than this, unless one fill does.
-BATCH_ELEMENTS = 20_000
-MOST_FILLS = 128
-# What the fills of a random structure may cost, at first and at most, and how fast that grows.
-FILLS = (0.4, 6)
-STRUCTURES_PER_MILLISECOND = 1000
-# Threads overlap only in long calls, and on a busy machine not every time.
-RACES = 5
+# After so many a check stops: each costs a process, and the verdict is long clear.
+MOST_DEATHS = {"crash": 60, "hang": 2}
+OUT_OF_TIME = "The budget ended before it had done the work of its profile."
+# A race is rare unless so many repeats of the search all meet it. They go over so many of its batches.
+REPEATS = 10
+REPEATED_BATCHES = 5000
 
 
-def shortcuts(subject: Subject, profile: Profile) -> str:
-    """Unless the profile is in a hurry, the checks that run every boundary case have the framework's own settings."""
-    return "" if is_thorough(subject) and not profile.hurried else subject.runner.shortcuts.get(subject.mode, "")
+class Search:
+    """Which cases it draws does not depend on what fails or is known, so a gate meets what its baseline's run met."""
+
+    def __init__(self, classifier: Classifier, triage: Triage, budget: Budget) -> None:
+        self.tally = Tally()
+        self.support = SupportTable()
+        self._classifier = classifier
+        self._triage = triage
+        self._budget = budget
+        self._masked = Masked(classifier.spec.space, triage.faults)
+        self._executed: list[Cases] = []
+        self._deaths: Counter[str] = Counter()
+        self._refused_shapes: set[str] = set()
+        self._stalled: set[object] = set()
+
+    @property
+    def cut_short(self) -> str:
+        for kind, most in MOST_DEATHS.items():
+            if self._deaths[kind] >= most:
+                return f"It stopped after {most} calls had ended in a {kind}."
+        return OUT_OF_TIME if self._budget.ran_out else ""
+
+    def run(self, order: Iterable[Cases], worked: Collection[Capability]) -> None:
+        """`worked` is what the baseline says. What the search leaves open of that is asked directly."""
+        for source in (order, self._masked):
+            for cases in source:
+                if any(self._deaths[kind] >= most for kind, most in MOST_DEATHS.items()):
+                    break
+                self._try(cases)
+        spec = self._classifier.spec
+        self._refused_shapes.clear()
+        for form, variant, dtype in sorted(set(worked) - self.support.works):
+            if (form, variant) in spec.bindings:
+                self._try(Cases(build(spec.space, {"form": form, "variant": variant, "dtype": dtype}), 0, 1))
+        for fault in self._triage.faults.shown():
+            if fault.entry is None and fault.evidence is not None and fault.evidence.rounds > 1:
+                fault.rare = not all(self._meets_again(fault) for _ in range(REPEATS))
+
+    def _try(self, cases: Cases) -> None:
+        structure, pool = cases.structure, self._classifier.pool
+        binding = self._classifier.spec.binding(structure)
+        history = pool.history(binding.variant)
+        earlier = len(history)
+        cases, ruling = self._ruling(cases)
+        self.tally.add(ruling)
+        self.support.add(structure, ruling)
+        if has_documented_index(structure) and (error := self._classifier.kernels.known_missing(binding, structure)):
+            self.support.refuse(capability(structure), error)
+        if not isinstance(ruling, Skipped) and ruling.execution.death is not None:
+            self._deaths[ruling.execution.failures[0].kind] += 1
+        for found in failures_in(ruling, [cases]):
+            is_its_own = self._triage.consider(found, history[:earlier])
+            if is_its_own:
+                self._masked.add(found)
+            is_race = binding.mode.is_race(found.failure, binding.variant)
+            if found.symptom.is_unchecked_rule or not (is_its_own or is_race):
+                # The worker is corrupt, or may be.
+                pool.restart()
+
+    def _ruling(self, cases: Cases) -> tuple[Cases, Ruling]:
+        """Also returns the cases as they were run."""
+        classifier, structure = self._classifier, cases.structure
+        binding = classifier.spec.binding(structure)
+        cost, kernels = binding.variant.cost, classifier.kernels
+        # Where an error stalls the framework, it is far quicker to ask the reference mode beforehand.
+        if (kernels.missing if cost.error else kernels.known_missing)(binding, structure):
+            return cases, Skipped(Skip.NO_KERNEL, cases.calls)
+        if self._refused_shapes and shape_key(structure) in self._refused_shapes:
+            return cases, Skipped(Skip.SHAPE_REFUSED, cases.calls)
+        trial = classifier.prepare(cases)
+        if isinstance(trial, Trial) and cost.error and trial.demands.expectation.condition in FOUND_BY_KERNELS:
+            cases = cases._replace(calls=1)
+            trial = classifier.prepare(cases) if self._may_stall(trial) else Skip.STALLS
+        if isinstance(trial, Skip):
+            return cases, Skipped(trial, cases.calls)
+        harm = self._triage.faults.harm(trial)
+        ruling = Skipped(harm, trial.calls) if harm else classifier.execute(trial, cases)
+        refused = not isinstance(ruling, Skipped) and _is_refusal(ruling)
+        if refused and cost.shape > COSTLY_SHAPE and not self._budget.is_compiled(structure):
+            # Each other case of the shape would cost as much again.
+            self._refused_shapes.add(shape_key(structure))
+        self._budget.charge(structure, 1 if refused else trial.calls, cost)
+        if not harm and len(self._executed) < REPEATED_BATCHES:
+            self._executed.append(cases)
+        return cases, ruling
+
+    def _may_stall(self, trial: Trial) -> bool:
+        """Whether to make a call whose error stalls the framework: one of each kind, or as time allows."""
+        if (deadline := self._budget.deadline) is not None:
+            return deadline - time.monotonic() > trial.binding.variant.cost.error / 1000
+        is_high = any(value in HIGH_OUTLIERS for value in trial.structure.unusual.values())
+        is_first = (kind := (trial.demands.expectation.condition, is_high)) not in self._stalled
+        self._stalled.add(kind)
+        return is_first
+
+    def _meets_again(self, race: Fault) -> bool:
+        """Whether the same search, in fresh workers, runs into a race once more."""
+        classifier, faults = self._classifier, self._triage.faults
+        classifier.pool.restart()
+        for cases in self._executed:
+            trial = classifier.prepare(cases)
+            if isinstance(trial, Trial) and not faults.harm(trial):
+                for found in failures_in(classifier.execute(trial), [cases]):
+                    if faults.stateful(found.symptom) is race and faults.explaining(found) is None:
+                        return True
+        return False
 
 
-def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:
-    """As many fills as cost about `milliseconds`, or a twentieth of what the shape has cost."""
-    # Values that go wrong only in some pairs need several fills.
-    least = 3 if structure.palette != "distinct" and cost.call < 1 else 1
-    wanted = min(max(max(milliseconds, cost.shape / 20) / call_price(structure, cost), least), MOST_FILLS)
-    return max(int(min(wanted, BATCH_ELEMENTS / (structure.elements + 1))), 1)
-
-
-def _is_shared(structure: Structure) -> bool:
-    """Whether one sibling may try it for the others. Each one's loop has its own arithmetic and index check."""
-    about_indices = "outlier" in structure.topics or structure.choices.get("flaw") == EMPTY_AXIS
-    return bool(structure.topics) and not (about_indices or structure.topics & ARITHMETIC)
-
-
-def _boundaries(subject: Subject, profile: Profile, key: str, is_timed: bool) -> Iterator[Structure]:
-    """The check's share of them. With a deadline it goes through them all, for as long as it can."""
-    stride, turns = 1, 1
-    if not is_timed and is_thorough(subject):
-        stride, turns = profile.stride, profile.sibling_stride if subject.sibling and not subject.alias else 1
-    elif not is_timed and shape_price(subject) > DEAR_SHAPE:
-        stride = 2
-    turn = cycle(range(turns))
-    for structure in boundary_structures(subject.space, key if profile.fresh else "", stride, subject.alias):
-        if turns == 1 or not _is_shared(structure) or next(turn) == subject.sibling % turns:
-            yield structure
-
-
-def steps(subject: Subject, allowance: Allowance, seed: int, profile: Profile) -> Iterator[Step]:
-    """Boundary cases, published examples, then random cases. Aliases of an API meet the same ones."""
-    space = subject.space
-    key = f"{seed} {subject.mode} {space.forms[0].operation}"
-    limit = float("inf") if is_thorough(subject) else allowance.boundary
-    for number, structure in enumerate(_boundaries(subject, profile, key, allowance.deadline is not None)):
-        cost = subject.variants[structure.variant].cost
-        free = cost.shape > COSTLY_SHAPE and allowance.is_compiled(structure)
-        # However late it is, a check makes its first few calls.
-        if (
-            number >= (1 if cost.shape > COSTLY_SHAPE else 5)
-            and not free
-            and allowance.is_over(limit, 1 - RANDOM_SHARE)
-        ):
-            break
-        allowance.spent += DRAW
-        yield from _in_mode(subject, Step(structure, seed * profile.fresh, _calls(structure, cost, 0.15)))
-    # These cannot be shrunk, so a fault is better met in a boundary case.
-    for structure in published_structures(space):
-        if subject.variants[structure.variant].cost.shape < 100:
-            yield Step(structure, 0, 1)
-    allowance.spent = 0
-    if allowance.is_over(allowance.random, 1):
-        return
-    for number, (structure, fill_seed) in enumerate(random_structures(space, key)):
-        if allowance.is_over(allowance.random, 1):
-            return
-        allowance.spent += DRAW
-        cost = subject.variants[structure.variant].cost
-        # The more structures have been tried, the less another one is worth against rare values in this one.
-        fills = min(FILLS[0] + number / STRUCTURES_PER_MILLISECOND, FILLS[1])
-        yield from _in_mode(subject, Step(structure, fill_seed, _calls(structure, cost, fills)))
-
-
-def _in_mode(subject: Subject, step: Step) -> Iterator[Step]:
-    """In a sequence, a call that breaks a rule takes turns with its valid twin, and a race is run again."""
-    if subject.mode == "sequence":
-        choices = step.structure.unusual
-        valid = {label: value for label, value in choices.items() if not label.startswith(("flaw", "outlier"))}
-        if len(valid) < len(choices):
-            twin = Step(build(subject.space, valid), step.seed, 1)
-            yield from (twin, step._replace(calls=1)) * 3
-            return
-    is_race = subject.variants[step.structure.variant].style is Style.THREADS and step.structure.elements > 1000
-    yield from [step] * (RACES if is_race else 1)
+def _is_refusal(ruling: Excused | Judged) -> bool:
+    """Whether a call that has a meaning raised."""
+    execution = ruling.execution
+    return execution.error is not None and not execution.returned and execution.trial.demands.result is not None

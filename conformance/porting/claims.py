@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from packaging.version import Version
 
-from scattercheck.engine.compare import comparison
-from scattercheck.engine.grids import input_grids
-from scattercheck.engine.hosts import HostFailed
-from scattercheck.engine.processes import Processes, Seen
+from scattercheck.engine.describe.compare import comparison
+from scattercheck.engine.describe.grids import input_grids
+from scattercheck.engine.execute.health import StartedTarget
+from scattercheck.engine.execute.hosts import HostFailed
+from scattercheck.engine.execute.pool import Execution, WorkerPool
 from scattercheck.engine.session import Session
-from scattercheck.engine.subject import Ready
-from scattercheck.porting.experiments import Evidence, Laboratory, sides_of
+from scattercheck.porting.experiments import Laboratory, Observations, sides_of
 from scattercheck.porting.mapping_pages import PAGES, ROWS
 from scattercheck.porting.probes import Statement
 from scattercheck.porting.sides import framework_of
@@ -31,33 +31,37 @@ _FAULTS = {
 
 def check_claims(session: Session, seed: int, statements: Sequence[Statement] = STATEMENTS) -> tuple[Claim, ...]:
     """On the newest version of each framework among the session's targets."""
-    workers = {ready.info.framework: Processes(ready, session.settings.timeout) for ready in _oldest_first(session)}
+    workers = {
+        started.info.framework: WorkerPool(started, session.settings.timeout) for started in _oldest_first(session)
+    }
     laboratory = Laboratory(workers, seed)
     try:
         return tuple(_claim(statement, laboratory, workers) for statement in statements)
     finally:
-        for processes in workers.values():
-            processes.restart()
+        for pool in workers.values():
+            pool.restart()
 
 
-def _oldest_first(session: Session) -> Iterable[Ready]:
-    known = (ready for ready in session.ready.values() if ready.info.framework in FRAMEWORKS)
-    return sorted(known, key=lambda ready: Version(ready.info.version))
+def _oldest_first(session: Session) -> Iterable[StartedTarget]:
+    known = (started for started in session.started.values() if started.info.framework in FRAMEWORKS)
+    return sorted(known, key=lambda started: Version(started.info.version))
 
 
-def _how(seen: Seen) -> str:
+def _how(seen: Execution) -> str:
     """What is wrong with a counterexample, which the two results alone may not show."""
     failure = next(iter(seen.failures), None)
-    if failure is None or (failure.fault == "accepts-invalid" and failure.relative):
+    if failure is None or (failure.kind == "accepts-invalid" and failure.relative):
         return ""
-    return f"{seen.trial.contract.api} {_FAULTS.get(failure.fault, 'gives another result').format(failure.where)}."
+    return (
+        f"{seen.trial.binding.contract.api} {_FAULTS.get(failure.kind, 'gives another result').format(failure.where)}."
+    )
 
 
-def _claim(statement: Statement, laboratory: Laboratory, workers: dict[str, Processes]) -> Claim:
+def _claim(statement: Statement, laboratory: Laboratory, workers: dict[str, WorkerPool]) -> Claim:
     try:
         found = [laboratory.evidence(probe) for probe in statement.probes]
     except HostFailed as error:
-        found = [Evidence(untestable=f"A worker failed to start: {error}")]
+        found = [Observations(untestable=f"A worker failed to start: {error}")]
     counterexample = next((evidence.counterexample for evidence in found if evidence.counterexample), ())
     # A claim holds only if every part of it was put to the test.
     reasons = [evidence.untestable or "No case ran on both sides." for evidence in found if not evidence.cases]

@@ -6,21 +6,20 @@ from random import Random
 
 import numpy as np
 
-from scattercheck.engine.processes import Processes, Seen
-from scattercheck.engine.shrink import Shrinker
+from scattercheck.contracts.meaning import meaning, same_meaning
+from scattercheck.engine.execute.pool import Execution, WorkerPool
 from scattercheck.oracles.arguments import Oversized, Uneven
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.dtypes import NAME
 from scattercheck.oracles.operations import Expectation, expect
 from scattercheck.oracles.rules import Condition, Stance
-from scattercheck.porting.meaning import meaning, same_meaning
 from scattercheck.porting.probes import Agrees, Locks, Obeys, Prints, Probe, Side
-from scattercheck.porting.sides import Caller, callers, framework_of
+from scattercheck.porting.sides import Caller, callers, framework_of, lacks_kernel
 from scattercheck.reports.wording import clipped
-from scattercheck.runners.runner import Style
 from scattercheck.strategies.boundary import boundary_structures
 from scattercheck.strategies.draw import at_random
 from scattercheck.strategies.published import EXAMPLES
+from scattercheck.strategies.shrink import Shrinker
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build
 
@@ -34,11 +33,11 @@ SHRINK_TRIALS = 25
 MOST_RESTARTS = 2
 
 # What each side did with one case.
-Sides = tuple[Seen, ...]
+Sides = tuple[Execution, ...]
 
 
 @dataclass
-class Evidence:
+class Observations:
     cases: int = 0
     counterexample: Sides = ()
     untestable: str = ""
@@ -48,30 +47,30 @@ class Evidence:
 class Laboratory:
     """`workers` has those of one target for each framework."""
 
-    def __init__(self, workers: Mapping[str, Processes], seed: int) -> None:
+    def __init__(self, workers: Mapping[str, WorkerPool], seed: int) -> None:
         self._workers = workers
         self._seed = seed
         # Tables repeat what pages and other tables say.
-        self._done: dict[str, Evidence] = {}
+        self._done: dict[str, Observations] = {}
 
-    def evidence(self, probe: Probe) -> Evidence:
+    def evidence(self, probe: Probe) -> Observations:
         if repr(probe) not in self._done:
             self._done[repr(probe)] = self._carry_out(probe)
         return self._done[repr(probe)]
 
-    def _carry_out(self, probe: Probe) -> Evidence:
+    def _carry_out(self, probe: Probe) -> Observations:
         sides = sides_of(probe)
         for side in sides:
             if framework_of(side.api) not in self._workers:
-                return Evidence(untestable=f"The run has no {framework_of(side.api)} target.")
+                return Observations(untestable=f"The run has no {framework_of(side.api)} target.")
         forms, *ports = (callers(side, self._workers[framework_of(side.api)]) for side in sides)
         if isinstance(probe, Prints):
             return _example(probe, replace(forms[0], mode=probe.mode))
         if isinstance(probe, Locks):
             locking = next(form for form in forms if form.contract.locks)
-            return _threads(replace(locking, mode="sequence", style=Style.THREADS), self._seed)
+            return _threads(replace(locking, mode="sequence", threads=True), self._seed)
         pairs = _pairs(forms, ports[0], bool(sides[1].call)) if ports else [(forms[0], None)]
-        found = Evidence()
+        found = Observations()
         for origin, port in pairs:
             if not found.counterexample:
                 _Search(probe, origin, port, self._seed, found).run()
@@ -92,20 +91,20 @@ def _pairs(origins: Sequence[Caller], ports: Sequence[Caller], spelt_out: bool) 
     return list(found.values())
 
 
-def _example(probe: Prints, caller: Caller) -> Evidence:
+def _example(probe: Prints, caller: Caller) -> Observations:
     structure = build(caller.space(views=True), {"example": probe.example})
     batch = Batch.of(**{**EXAMPLES[probe.example].arguments, **probe.changes})
     seen = caller.run(structure, batch)
     if not _as_printed(probe, seen):
         # Some kernels keep state, and an example is meant to be run on its own.
-        caller.processes.restart()
+        caller.pool.restart()
         seen = caller.run(structure, batch)
-    if caller.lacks_kernel(seen.error):
-        return Evidence(untestable=_no_kernel(caller, seen))
-    return Evidence(1, () if _as_printed(probe, seen) else (seen,))
+    if lacks_kernel(seen):
+        return Observations(untestable=_no_kernel(caller, seen))
+    return Observations(1, () if _as_printed(probe, seen) else (seen,))
 
 
-def _as_printed(probe: Prints, seen: Seen) -> bool:
+def _as_printed(probe: Prints, seen: Execution) -> bool:
     if probe.printed is None or not seen.returned:
         return probe.printed is None and seen.error is not None
     actual, goal = seen.outcomes[0].outputs[0].of_call(0), seen.trial.demands.result
@@ -116,17 +115,17 @@ def _as_printed(probe: Prints, seen: Seen) -> bool:
     return not seen.failures and bool(goal.admissible.admits(printed.ravel()).all())
 
 
-def _threads(caller: Caller, seed: int) -> Evidence:
+def _threads(caller: Caller, seed: int) -> Observations:
     # Products of integers wrap exactly, so any lost update shows. Long rows make the threads overlap.
     structure = build(caller.space(), {"dtype": "int64", "rank": 2, "large other axis": 4200})
     seen = caller.run(structure, structure.fill(seed, FILLS))
-    if caller.lacks_kernel(seen.error):
-        return Evidence(untestable=_no_kernel(caller, seen))
-    return Evidence(seen.trial.calls, (seen,) if seen.failures else ())
+    if lacks_kernel(seen):
+        return Observations(untestable=_no_kernel(caller, seen))
+    return Observations(seen.trial.calls, (seen,) if seen.failures else ())
 
 
-def _no_kernel(caller: Caller, seen: Seen) -> str:
-    info = caller.processes.target.info
+def _no_kernel(caller: Caller, seen: Execution) -> str:
+    info = caller.pool.target.info
     # MindSpore appends its call stack after a rule of dashes.
     error = clipped(str(seen.error).partition(" ----")[0], 200)
     return f"{caller.contract.api} does not run on {info.device} in {info.framework} {info.version}: {error}"
@@ -174,7 +173,9 @@ def _degeneracy(structure: Structure) -> int:
 class _Search:
     """Looks for a call that is documented as valid for the origin, and on which the port lets the claim down."""
 
-    def __init__(self, probe: Agrees | Obeys, origin: Caller, port: Caller | None, seed: int, found: Evidence) -> None:
+    def __init__(
+        self, probe: Agrees | Obeys, origin: Caller, port: Caller | None, seed: int, found: Observations
+    ) -> None:
         self.origin, self.seed, self.found = origin, seed, found
         self.space = origin.space()
         self.refuses = probe.refuses if isinstance(probe, Agrees) else None
@@ -195,7 +196,7 @@ class _Search:
     def run(self) -> None:
         plain = self._attempt(build(self.space, {}), 1)
         for caller, seen in zip(self._callers(), plain, strict=False):
-            if caller.lacks_kernel(seen.error):
+            if lacks_kernel(seen):
                 self.found.untestable = _no_kernel(caller, seen)
                 return
         restarts = 0
@@ -256,7 +257,7 @@ class _Search:
 
     def _counts(self, sides: Sides) -> bool:
         """A call that the origin gets wrong, or that has no kernel, says nothing about the claim."""
-        return len(sides) == len(self._callers()) and not self._callers()[-1].lacks_kernel(sides[-1].error)
+        return len(sides) == len(self._callers()) and not lacks_kernel(sides[-1])
 
     def _faults(self, sides: Sides) -> set[str]:
         """The ways in which these cases contradict the claim."""
@@ -265,10 +266,10 @@ class _Search:
         last = sides[-1]
         if last.death is not None and self.refuses and last.trial.demands.result is None:
             # A fault, which the conformance checks report. But the claim is only that there is no result.
-            self._note(f"On one call that it is said to refuse, {last.trial.contract.api} kills the process.")
+            self._note(f"On one call that it is said to refuse, {last.trial.binding.contract.api} kills the process.")
             return set()
         # A wrong value, shape or dtype counts as one way, so that shrinking may turn one into another.
-        return {failure.fault.partition("-")[0] for failure in last.failures if not failure.relative}
+        return {failure.kind.partition("-")[0] for failure in last.failures if not failure.relative}
 
     def _confirmed(self, start: Structure, faults: set[str]) -> Sides:
         """The smallest case that fails on its own in a fresh worker, if there is one."""
@@ -279,7 +280,7 @@ class _Search:
 
         smallest = Shrinker(self.space, start, fails, SHRINK_TRIALS).simplify()
         for structure in (smallest,) if smallest is start else (smallest, start):
-            self._callers()[-1].processes.restart()
+            self._callers()[-1].pool.restart()
             for fill in range(FILLS):
                 if self._faults(sides := self._attempt(structure, FILLS, fill)):
                     return sides

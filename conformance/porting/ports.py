@@ -6,9 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from scattercheck.contracts.contract import Contract, Holder
+from scattercheck.contracts.meaning import core, meaning
+from scattercheck.porting.adaptation import Adaptation, adapt
 from scattercheck.porting.differences import SERIOUS, Difference, differences
 from scattercheck.porting.false_friends import false_friends, plain_name
-from scattercheck.porting.meaning import Adaptation, adapt, core, meaning
 from scattercheck.porting.observed import WITHOUT_CPU_KERNEL, is_real
 from scattercheck.reports.result import Port
 from scattercheck.runners.registry import runners

@@ -1,17 +1,18 @@
 """One side of a claim, made ready to run on a target."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.engine.processes import Processes, Seen
-from scattercheck.engine.support import ABSENT
-from scattercheck.engine.trial import judged, prepare
+from scattercheck.engine.classify.kernels import ABSENT
+from scattercheck.engine.execute.pool import Execution, WorkerPool
+from scattercheck.engine.execute.trial import Trial, prepare
+from scattercheck.engine.plan.spec import Binding
+from scattercheck.modes import mode_named
 from scattercheck.oracles.batch import Batch
 from scattercheck.porting.observed import is_real
 from scattercheck.porting.probes import Side
-from scattercheck.runners.runner import Style, is_before
+from scattercheck.runners.runner import is_before
 from scattercheck.strategies.space import Form, Space
 from scattercheck.strategies.structure import Structure
 
@@ -21,26 +22,29 @@ def framework_of(api: str) -> str:
     return "tensorflow" if prefix == "tf" else prefix
 
 
+def lacks_kernel(execution: Execution) -> bool:
+    error = execution.error
+    return error is not None and bool(execution.trial.binding.variant.excuse_for(error) or ABSENT.search(error))
+
+
 @dataclass(frozen=True)
 class Caller:
     """One form of an API, in the workers of a target."""
 
-    processes: Processes
+    pool: WorkerPool
     contract: Contract
     mode: str = "eager"
-    style: Style = Style.PLAIN
+    threads: bool = False
 
-    def run(self, structure: Structure, batch: Batch) -> Seen:
-        target, contract = self.processes.target, self.contract
+    def run(self, structure: Structure, batch: Batch) -> Execution:
+        """Held to the contract's own rules, whatever the mode."""
+        runner, contract = self.pool.target.runner, replace(self.contract, overrides={})
         # A ref variable exists only in a Session.
-        variants = target.runner.variants(contract, self.mode) or target.runner.variants(contract, "session")
-        variant = next(variant for variant in variants if variant.style is self.style)
-        trial = prepare(target, contract, variant, structure, *judged(structure, contract.rules, batch, variant))
-        assert trial is not None
-        return self.processes.run(trial)
-
-    def lacks_kernel(self, error: str | None) -> bool:
-        return bool(error and (re.search(self.processes.target.runner.no_kernel, error) or ABSENT.search(error)))
+        mode = self.mode if runner.variants(contract, self.mode) else "session"
+        variant = next(variant for variant in runner.variants(contract, mode) if variant.threads == self.threads)
+        trial = prepare(Binding(runner, self.pool.target.info, mode_named(mode), contract, variant), structure, batch)
+        assert isinstance(trial, Trial)
+        return self.pool.run(trial)
 
     def space(self, views: bool = False) -> Space:
         contract = self.contract
@@ -51,16 +55,16 @@ class Caller:
             takes=contract.takes,
             writes=contract.writes,
         )
-        return Space(forms=(form,), layouts=self.processes.target.runner.layouts if views else ())
+        return Space(forms=(form,), layouts=self.pool.target.runner.layouts if views else ())
 
 
-def callers(side: Side, processes: Processes) -> Sequence[Caller]:
+def callers(side: Side, pool: WorkerPool) -> Sequence[Caller]:
     """The forms that the claim is about and that this version has, the plainest first."""
-    target = processes.target
+    target = pool.target
     if side.operation is not None and side.rules is not None:
-        return [Caller(processes, Contract(side.api, side.operation, side.call, side.rules))]
+        return [Caller(pool, Contract(side.api, side.operation, side.call, side.rules))]
     forms = [
-        replace(form, rules=form.rules_for("eager", target.info.device))
+        replace(form, rules=mode_named("eager").rules(form, target.info.device))
         for form in target.runner.contracts[side.like or side.api]
         if form.rules.reducer in side.reducers
         and form.writes != "out"
@@ -69,4 +73,4 @@ def callers(side: Side, processes: Processes) -> Sequence[Caller]:
     ]
     if side.call:
         forms = [replace(forms[0], api=side.api, call=side.call)]
-    return [Caller(processes, form) for form in forms]
+    return [Caller(pool, form) for form in forms]

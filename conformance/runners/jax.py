@@ -3,7 +3,15 @@
 from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
-from scattercheck.runners.runner import MODES, NOT_COMPILED, BFloat16, Cost, Device, Runner, Style, Variant
+from scattercheck.modes import MODES
+from scattercheck.modes.variant import (
+    NOT_COMPILED,
+    NOT_IMPLEMENTED,
+    Cost,
+    Excuse,
+    Variant,
+)
+from scattercheck.runners.runner import BFloat16, Device, Runner
 
 # Without x64, JAX narrows 64-bit arrays.
 IMPORTS = 'import jax\n\njax.config.update("jax_enable_x64", True)'
@@ -31,6 +39,13 @@ def run($params, $tangents):
     return jax.jvp(lambda $wrt: call($params), ($wrt), ($tangents))
 """
 VMAP = "run = jax.vmap(call, in_axes=$in_axes)"
+TRACED = (
+    NOT_IMPLEMENTED,
+    Excuse(
+        "a shape cannot depend on traced values",
+        "^(ConcretizationType|NonConcreteBooleanIndex|TracerBoolConversion)Error",
+    ),
+)
 
 
 def _documentation(api: str) -> str:
@@ -60,17 +75,15 @@ RUNNER = Runner(
     ),
     modes={
         "eager": (Variant(name="eager", cost=Cost(0.3, 25)),),
-        "compiled": (Variant(name="jit", program=JIT % "run", cost=Cost(0.15, 40)),),
-        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(2, 200)),),
+        "compiled": (Variant(name="jit", program=JIT % "run", cost=Cost(0.15, 40), excuses=TRACED),),
+        "grad": (Variant(name="grad", program=GRAD % "call", cost=Cost(2, 200)),),
         "compiled-grad": (
-            Variant(name="jit", style=Style.GRAD, program=JIT % "compiled" + GRAD % "compiled", cost=Cost(1, 120)),
+            Variant(name="jit", program=JIT % "compiled" + GRAD % "compiled", cost=Cost(1, 120), excuses=TRACED),
         ),
-        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, cost=Cost(2, 150)),),
-        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, cost=Cost(2, 120)),),
+        "jvp": (Variant(name="jvp", program=JVP, cost=Cost(2, 150)),),
+        "vmap": (Variant(name="vmap", program=VMAP, cost=Cost(2, 120), excuses=TRACED),),
         "sequence": (Variant(name="default dispatch", cost=Cost(0.3, 50)),),
     },
-    # Besides missing rules: a result whose shape depends on traced values, which JAX documents that it cannot make.
-    no_kernel="^(NotImplemented|ConcretizationType|NonConcreteBooleanIndex|TracerBoolConversion)Error",
     poisons="CUDA_ERROR",
     remedy="Install jax and jaxlib of matching versions in that interpreter.",
     documentation=_documentation,

@@ -4,7 +4,15 @@ from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
 from scattercheck.contracts.contract import Holder
-from scattercheck.runners.runner import NOT_COMPILED, THREADS_PROGRAM, BFloat16, Cost, Device, Runner, Style, Variant
+from scattercheck.modes.variant import (
+    NOT_COMPILED,
+    NOT_IMPLEMENTED,
+    THREADS_PROGRAM,
+    Cost,
+    Excuse,
+    Variant,
+)
+from scattercheck.runners.runner import BFloat16, Device, Runner
 
 # Dispatch is asynchronous by default, so that an error may surface in a later call. Only the single-threaded
 # calls of `sequence` keep that.
@@ -39,33 +47,34 @@ VMAP = "run = mindspore.vmap(call, in_axes=$in_axes)"
 KERNEL_ERROR = 3000
 TENSOR = (Holder.TENSOR,)
 
-NO_KERNEL = "|".join(
-    (
-        r"The kernel \w+ unregistered",
-        "[Uu]nsupported op",
-        "not implemented",
-        "NotImplementedError",
-        "does not support this kernel data type",
-        "Unsupported data type",
-        # What a Tensor method says on a device for which it has no dispatch.
-        r"should not come here for \w+ method",
-        "There is no branch to go function",
-        "bprop not defined",
-        "not supported for gradient",
-        "gradient not support for complex",
-        "does not support view input",
-        # mindspore.jvp differentiates twice, which needs a result whose shape does not depend on the data.
-        "sense must not be dynamic shape",
-        # PyNative does not promise to take calls from several threads.
-        "runtime_info. is null",
-        # Tensors have at most 8 axes, a mapped one included.
-        "must be at most 8",
-        # A vmap rule that cannot map this argument.
-        "vmap currently not support",
-        "For operator NonZero, all axis should be none",
-        "The (source axis|batch dimension) of",
-    )
+KERNELS = (
+    NOT_IMPLEMENTED,
+    Excuse(
+        "no kernel for the dtype or device",
+        r"The kernel \w+ unregistered|[Uu]nsupported op|not implemented|does not support this kernel data type"
+        r"|Unsupported data type",
+    ),
+    Excuse(
+        "the method has no dispatch for the device", r"should not come here for \w+ method|no branch to go function"
+    ),
+    Excuse("the in-place kernel takes no view", "does not support view input"),
 )
+DERIVATIVES = (
+    *KERNELS,
+    Excuse("the operator has no derivative", "bprop not defined"),
+    Excuse("no derivative for complex dtypes", "not supported for gradient|gradient not support for complex"),
+)
+# mindspore.jvp differentiates twice.
+DYNAMIC_SHAPE = Excuse("jvp needs a shape that does not depend on the data", "sense must not be dynamic shape")
+NOT_MAPPED = (
+    Excuse("BroadcastTo takes at most 8 axes, the mapped one included", "'BroadcastTo'.* must be at most 8"),
+    Excuse(
+        "the vmap rule cannot map this argument",
+        "vmap currently not support|For operator NonZero, all axis should be none|The (source axis|batch dimension) of",
+    ),
+)
+# A lock promises that no update is lost, not that PyNative takes calls from any thread. Its errors there vary.
+NOT_THREAD_SAFE = Excuse("PyNative does not promise to take calls from several threads", "")
 
 # On NumPy 2 only some calls fail, so the version is the one reliable sign.
 HEALTH = """
@@ -98,27 +107,30 @@ RUNNER = Runner(
         numpy='{}.asnumpy().astype("float32")',
     ),
     modes={
-        "eager": (Variant(name="eager", setup=BLOCKING, cost=Cost(0.12)),),
+        "eager": (Variant(name="eager", setup=BLOCKING, cost=Cost(0.12), excuses=KERNELS),),
         "graph": (
             Variant(
                 name="jit",
                 program=GRAPH,
                 setup=BLOCKING,
                 cost=Cost(1, 12, error=KERNEL_ERROR),
+                excuses=KERNELS,
                 # By default `x[key] = value` rebinds the name in a graph.
                 functional=True,
                 needs_file=True,
                 fragile=True,
             ),
         ),
-        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD, setup=BLOCKING, cost=Cost(1), holders=TENSOR),),
+        "grad": (
+            Variant(name="grad", program=GRAD, setup=BLOCKING, cost=Cost(1), excuses=DERIVATIVES, holders=TENSOR),
+        ),
         "jvp": (
             Variant(
                 name="jvp",
-                style=Style.JVP,
                 program=JVP,
                 setup=BLOCKING,
                 cost=Cost(50, error=KERNEL_ERROR),
+                excuses=(*DERIVATIVES, DYNAMIC_SHAPE),
                 holders=TENSOR,
                 needs_file=True,
             ),
@@ -126,18 +138,25 @@ RUNNER = Runner(
         "vmap": (
             Variant(
                 name="vmap",
-                style=Style.VMAP,
                 program=VMAP,
                 setup=BLOCKING,
                 cost=Cost(1, 130, error=KERNEL_ERROR),
+                excuses=(*KERNELS, *NOT_MAPPED),
                 holders=TENSOR,
                 needs_file=True,
                 fragile=True,
             ),
         ),
         "sequence": (
-            Variant(name="default dispatch", cost=Cost(0.4)),
-            Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, setup=BLOCKING, cost=Cost(8)),
+            Variant(name="default dispatch", cost=Cost(0.4), excuses=KERNELS),
+            Variant(
+                name="threads",
+                threads=True,
+                program=THREADS_PROGRAM,
+                setup=BLOCKING,
+                cost=Cost(8),
+                excuses=(NOT_THREAD_SAFE,),
+            ),
         ),
     },
     shortcuts=dict.fromkeys(("eager", "grad", "graph", "jvp", "vmap"), ONE_THREAD),
@@ -147,7 +166,6 @@ RUNNER = Runner(
     copy="mindspore.ops.deepcopy({})",
     views={"permute": "{}.permute{shape}", "expand": "{}.broadcast_to({shape})"},
     layouts=("transposed", "strided", "offset", "expanded"),
-    no_kernel=NO_KERNEL,
     heap_checks=False,
     health=HEALTH,
     remedy='MindSpore needs NumPy 1 and Python 3.12 or older: run pip install "numpy<2" there, '

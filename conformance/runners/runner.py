@@ -5,85 +5,13 @@ Its source templates are executed by the worker and printed by the reproducer, s
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import Enum
 from functools import cached_property
 
 from packaging.version import Version
 
-from scattercheck.contracts.contract import Contract, Holder
-
-MODES = ("eager", "session", "grad", "graph", "compiled", "compiled-grad", "jvp", "vmap", "sequence")
-# A program raises this message if it finds itself run without the compiler.
-NOT_COMPILED = "the call was not compiled"
-
-
-class Style(Enum):
-    """What a program takes after the call's tensors, and what it returns."""
-
-    # Returns the result.
-    PLAIN = "plain"
-    # Takes `weights`. Returns the result, then the gradient of each of $wrt, conjugated as in PyTorch.
-    GRAD = "grad"
-    # Takes $tangents, one for each of $wrt. Returns the result and its tangent.
-    JVP = "jvp"
-    # The tensors have the extra axes in $in_axes. Returns the results along a new first axis.
-    VMAP = "vmap"
-    # Returns the results of two calls, which must have the same bits.
-    TWICE = "twice"
-    # Makes the call THREADED_CALLS times on one variable, from several threads, and returns the variable.
-    THREADS = "threads"
-
-
-THREADED_CALLS = 32
-THREADS_PROGRAM = f"""
-from concurrent.futures import ThreadPoolExecutor
-
-def run($params):
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda _: call($params), range({THREADED_CALLS})))
-    return x
-"""
-TWICE_PROGRAM = """
-def run($params):
-    return call($params), call($params)
-"""
-
-
-@dataclass(frozen=True)
-class Cost:
-    """Rough milliseconds. Profiles share out work by these rather than by the clock, so that a seed repeats."""
-
-    call: float = 0.05
-    # Paid once for each new combination of shapes, dtypes and constants.
-    shape: float = 0.0
-    # Paid for each call with a bad index, where a kernel's error makes the framework sleep.
-    error: float = 0.0
-    # Paid in each call for each argument that is a view.
-    view: float = 0.0
-
-
-@dataclass(frozen=True, kw_only=True)
-class Variant:
-    """One way to run calls in a mode."""
-
-    name: str
-    style: Style = Style.PLAIN
-    # Defines run($params) in terms of call($params). If it is empty, `call` is run as it is.
-    program: str = ""
-    # Process-wide settings, made before the first tensor. Variants that differ in these get separate processes.
-    setup: str = ""
-    cost: Cost = Cost()
-    holders: tuple[Holder, ...] = (Holder.TENSOR, Holder.VARIABLE, Holder.VARIABLE_OR_REF)
-    # The program works on a copy of each argument, so it makes x a variable itself, and x does not change.
-    isolated: bool = False
-    # The compiler may turn a write to a tensor into a new value. Then only the result is judged, not the caller's x.
-    functional: bool = False
-    # The framework reads the program's source file.
-    needs_file: bool = False
-    # An error leaves the compiled program broken.
-    fragile: bool = False
-    # Raises, with the reason, where this variant cannot run.
-    requires: str = ""
+from scattercheck.contracts.contract import Contract
+from scattercheck.modes import mode_named
+from scattercheck.modes.variant import Variant
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,8 +58,6 @@ class Runner:
     # Templates for views: "permute" and "expand", with {} and {shape}. Without them, no such view is tried.
     views: Mapping[str, str] = field(default_factory=dict)
     layouts: tuple[str, ...] = ()
-    # Matches errors that say "not implemented" rather than "bad arguments".
-    no_kernel: str = "NotImplementedError"
     # Matches errors after which every later call in the process fails.
     poisons: str = "$^"
     # Whether glibc's heap checks are worth their cost. They are not where tensors live in a pool of the framework's.
@@ -157,20 +83,7 @@ class Runner:
         return found
 
     def variants(self, contract: Contract, mode: str) -> tuple[Variant, ...]:
-        if contract.recipe and mode != "eager":
-            return ()
-        return tuple(variant for variant in self.modes.get(mode, ()) if _fits(variant, contract))
-
-
-def _fits(variant: Variant, contract: Contract) -> bool:
-    if variant.style is Style.THREADS and not contract.locks:
-        return False
-    if variant.style not in (Style.PLAIN, Style.THREADS) and contract.writes == "out":
-        return False
-    # An update of a variable is a side effect: it has no derivative, and cannot be made on a copy.
-    if variant.style not in (Style.PLAIN, Style.THREADS) and contract.writes and contract.holder is not Holder.TENSOR:
-        return False
-    return contract.holder in variant.holders
+        return tuple(variant for variant in self.modes.get(mode, ()) if mode_named(mode).fits(contract, variant))
 
 
 def is_before(version: str, release: str) -> bool:

@@ -4,18 +4,16 @@ from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
 from scattercheck.contracts.contract import Holder
-from scattercheck.runners.runner import (
+from scattercheck.modes.variant import (
     NOT_COMPILED,
+    NOT_IMPLEMENTED,
     THREADS_PROGRAM,
     TWICE_PROGRAM,
-    BFloat16,
     Cost,
-    Device,
-    Runner,
-    Style,
+    Excuse,
     Variant,
-    is_before,
 )
+from scattercheck.runners.runner import BFloat16, Device, Runner, is_before
 
 FUNCTION = f"""
 @tf.function(autograph=False%s)
@@ -71,9 +69,27 @@ def run(*tensors):
 XLA = ", jit_compile=True"
 TENSOR = (Holder.TENSOR,)
 
+KERNELS = (
+    NOT_IMPLEMENTED,
+    Excuse(
+        "no kernel for the dtype or device",
+        r"Could not find device for node|No OpKernel was registered|No registered '\w+' OpKernel"
+        r"|not in (the )?list of allowed values",
+    ),
+    Excuse("the kernel says that it is not implemented", "^UnimplementedError"),
+    Excuse("the index dtype is too narrow for the tensor", r"too large for \w+ indexing"),
+)
+NO_DERIVATIVE = Excuse("the operator has no derivative", "^LookupError: .*([Nn]o gradient|gradient registry)")
+XLA_LIMITS = (
+    Excuse("XLA has no kernel", "Detected unsupported operations"),
+    Excuse("XLA has no bad_indices_policy", "bad_indices_policy is not supported"),
+    Excuse("XLA has no stitch that leaves a gap", "not all indices are used"),
+)
+DERIVATIVES = (*KERNELS, NO_DERIVATIVE)
+
 
 def _session(name: str, build: str, cost: float, *holders: Holder) -> Variant:
-    return Variant(name=name, program=SESSION % build, cost=Cost(cost), holders=holders, isolated=True)
+    return Variant(name=name, program=SESSION % build, cost=Cost(cost), excuses=KERNELS, holders=holders, isolated=True)
 
 
 def _documentation(api: str) -> str:
@@ -102,50 +118,46 @@ RUNNER = Runner(
         numpy='{}.numpy().astype("float32")',
     ),
     modes={
-        "eager": (Variant(name="eager", cost=Cost(0.06, view=0.15)),),
+        "eager": (Variant(name="eager", cost=Cost(0.06, view=0.15), excuses=KERNELS),),
         "session": (
             _session("constants", ON_CONSTANTS, 2, Holder.TENSOR),
             _session("ref variable", ON_VARIABLE % False, 5, Holder.REF, Holder.VARIABLE_OR_REF),
             _session("resource variable", ON_VARIABLE % True, 5, Holder.VARIABLE, Holder.VARIABLE_OR_REF),
         ),
         "graph": (
-            Variant(name="known shapes", program=FUNCTION % ("", "run"), cost=Cost(0.25, 2)),
-            Variant(name="unknown shapes", program=UNKNOWN_SHAPES, cost=Cost(0.3, 1)),
+            Variant(name="known shapes", program=FUNCTION % ("", "run"), cost=Cost(0.25, 2), excuses=KERNELS),
+            Variant(name="unknown shapes", program=UNKNOWN_SHAPES, cost=Cost(0.3, 1), excuses=KERNELS),
         ),
-        "compiled": (Variant(name="xla", program=FUNCTION % (XLA, "run"), cost=Cost(0.25, 32)),),
-        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", cost=Cost(0.25)),),
+        "compiled": (
+            Variant(name="xla", program=FUNCTION % (XLA, "run"), cost=Cost(0.25, 32), excuses=(*KERNELS, *XLA_LIMITS)),
+        ),
+        "grad": (Variant(name="grad", program=GRAD % "call", cost=Cost(0.25), excuses=DERIVATIVES),),
         "compiled-grad": (
             Variant(
                 name="xla",
-                style=Style.GRAD,
                 program=FUNCTION % (XLA, "compiled") + GRAD % "compiled",
                 cost=Cost(0.5, 60),
+                excuses=(*DERIVATIVES, *XLA_LIMITS),
             ),
         ),
-        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, cost=Cost(0.7, 12), holders=TENSOR),),
-        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, cost=Cost(0.3, 22), holders=TENSOR),),
+        "jvp": (Variant(name="jvp", program=JVP, cost=Cost(0.7, 12), excuses=DERIVATIVES, holders=TENSOR),),
+        "vmap": (Variant(name="vmap", program=VMAP, cost=Cost(0.3, 22), excuses=KERNELS, holders=TENSOR),),
         "sequence": (
-            Variant(name="default dispatch", cost=Cost(0.07)),
-            Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, cost=Cost(3)),
+            Variant(name="default dispatch", cost=Cost(0.07), excuses=KERNELS),
+            Variant(name="threads", threads=True, program=THREADS_PROGRAM, cost=Cost(3), excuses=KERNELS),
             Variant(
                 name="deterministic",
-                style=Style.TWICE,
+                twice=True,
                 program=TWICE_PROGRAM,
                 setup="tf.config.experimental.enable_op_determinism()",
                 cost=Cost(0.12),
+                excuses=KERNELS,
             ),
         ),
     },
     environment={"TF_CPP_MIN_LOG_LEVEL": "2", "TF_NUM_INTRAOP_THREADS": "2", "TF_NUM_INTEROP_THREADS": "2"},
     variable="tf.Variable({})",
     layouts=("offset",),
-    no_kernel=(
-        r"Could not find device for node|No OpKernel was registered|No registered '\w+' OpKernel"
-        r"|not in (the )?list of allowed values|Detected unsupported operations|^UnimplementedError"
-        r"|^NotImplementedError|^LookupError|bad_indices_policy is not supported|too large for \w+ indexing"
-        # XLA has no stitch that leaves a gap.
-        r"|not all indices are used"
-    ),
     poisons="CUDA_ERROR",
     remedy=(
         "TensorFlow 2.22 crashes on NumPy 1, and TensorFlow 2.17 and older need it: install the NumPy that fits, "

@@ -4,17 +4,15 @@ from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
 from scattercheck.contracts.torch.spellings import page
-from scattercheck.runners.runner import (
+from scattercheck.modes.variant import (
     NOT_COMPILED,
+    NOT_IMPLEMENTED,
     TWICE_PROGRAM,
-    BFloat16,
     Cost,
-    Device,
-    Runner,
-    Style,
+    Excuse,
     Variant,
-    is_before,
 )
+from scattercheck.runners.runner import BFloat16, Device, Runner, is_before
 
 # Two threads, whatever the machine has, so that parallel kernels run and a seed repeats.
 SETUP = "torch.set_num_threads(2)"
@@ -46,7 +44,10 @@ import os, shutil, sys
 compiler = os.environ.get("CXX", "clang++" if sys.platform == "darwin" else "g++")
 """
 NEEDS_COMPILER = f"""{FIND_COMPILER}
-assert shutil.which(compiler), f"torch.compile needs a C++ compiler, and {{compiler}} is not installed"
+import subprocess
+needs = f"torch.compile needs a C++ compiler, and {{compiler}}"
+assert shutil.which(compiler), f"{{needs}} is not installed"
+assert not subprocess.call([compiler, "-fsyntax-only", "-x", "c++", os.devnull]), f"{{needs}} does not work"
 """
 # A process's first compilation costs as much as four others, in imports, pattern tables and probes of the CPU, so
 # workers inherit one. A view starts no thread that a fork would lose. With a GPU it would start CUDA, which does.
@@ -55,26 +56,29 @@ import torch._dynamo, torch._inductor.compile_fx
 if shutil.which(compiler) and not torch.cuda.device_count():
     torch.compile(lambda tensor: tensor.view(1, 1))(torch.empty(1))
 """
-NO_KERNEL = "|".join(
-    (
-        "not implemented",
-        "NotImplementedError",
-        # The wider unsigned types are documented as having limited support.
-        "Promotion for uint16, uint32, uint64 types is not supported",
-        # Dynamo cannot trace the call, and would leave it to eager execution without fullgraph.
-        "^Unsupported",
-        "does not support automatic differentiation for outputs with complex dtype",
-        "does not have a deterministic implementation",
-        # The limits of torch.func include results whose shape depends on mapped data.
-        "vmap: .*We (cannot|do not) support",
-    )
+KERNELS = (
+    NOT_IMPLEMENTED,
+    Excuse("no kernel for the dtype", r"not implemented for '?\w+'?"),
+    Excuse("the wider unsigned dtypes have limited support", "Promotion for uint16, uint32, uint64 types is not supp"),
 )
+DERIVATIVES = (
+    *KERNELS,
+    Excuse("the operator has no derivative", r"derivative for .* is not implemented"),
+    Excuse("no derivative for complex dtypes", "does not support automatic differentiation for outputs with complex"),
+)
+# Without fullgraph, Dynamo would leave such a call to eager execution.
+GRAPH_BREAK = Excuse("Dynamo cannot trace the call", "^Unsupported")
+NOT_MAPPED = (
+    Excuse("vmap has no rule for the operator", "Batching rule not implemented"),
+    Excuse("vmap cannot make a shape that depends on mapped data", "vmap: .*We (cannot|do not) support"),
+)
+NOT_DETERMINISTIC = Excuse("no deterministic kernel", "does not have a deterministic implementation")
 
 
-def _compiled(name: str, style: Style, program: str, shape: float) -> Variant:
+def _compiled(name: str, program: str, shape: float, excuses: tuple[Excuse, ...]) -> Variant:
     return Variant(
         name=name,
-        style=style,
+        excuses=(*excuses, GRAPH_BREAK),
         program=program,
         setup=COMPILE_SETUP,
         cost=Cost(0.1, shape),
@@ -84,7 +88,7 @@ def _compiled(name: str, style: Style, program: str, shape: float) -> Variant:
     )
 
 
-EAGER = Variant(name="eager", setup=SETUP, cost=Cost(0.012))
+EAGER = Variant(name="eager", setup=SETUP, cost=Cost(0.012), excuses=KERNELS)
 
 RUNNER = Runner(
     name="torch",
@@ -103,25 +107,26 @@ RUNNER = Runner(
     bfloat16=BFloat16(dtype="torch.bfloat16", tensor="{tensor}.bfloat16()", numpy="{}.float().numpy(force=True)"),
     modes={
         "eager": (EAGER,),
-        "grad": (Variant(name="grad", style=Style.GRAD, program=GRAD % "call", setup=SETUP, cost=Cost(0.08)),),
-        "jvp": (Variant(name="jvp", style=Style.JVP, program=JVP, setup=SETUP, cost=Cost(0.15)),),
-        "vmap": (Variant(name="vmap", style=Style.VMAP, program=VMAP, setup=SETUP, cost=Cost(0.1)),),
+        "grad": (Variant(name="grad", program=GRAD % "call", setup=SETUP, cost=Cost(0.08), excuses=DERIVATIVES),),
+        "jvp": (Variant(name="jvp", program=JVP, setup=SETUP, cost=Cost(0.15), excuses=DERIVATIVES),),
+        "vmap": (Variant(name="vmap", program=VMAP, setup=SETUP, cost=Cost(0.1), excuses=(*KERNELS, *NOT_MAPPED)),),
         "compiled": (
-            _compiled("static", Style.PLAIN, COMPILED % (False, "run"), 500),
-            _compiled("dynamic", Style.PLAIN, COMPILED % (True, "run"), 600),
+            _compiled("static", COMPILED % (False, "run"), 500, KERNELS),
+            _compiled("dynamic", COMPILED % (True, "run"), 600, KERNELS),
         ),
         "compiled-grad": (
-            _compiled("static", Style.GRAD, COMPILED % (False, "compiled") + GRAD % "compiled", 900),
-            _compiled("dynamic", Style.GRAD, COMPILED % (True, "compiled") + GRAD % "compiled", 1200),
+            _compiled("static", COMPILED % (False, "compiled") + GRAD % "compiled", 900, DERIVATIVES),
+            _compiled("dynamic", COMPILED % (True, "compiled") + GRAD % "compiled", 1200, DERIVATIVES),
         ),
         "sequence": (
-            Variant(name="default dispatch", setup=SETUP, cost=EAGER.cost),
+            Variant(name="default dispatch", setup=SETUP, cost=EAGER.cost, excuses=KERNELS),
             Variant(
                 name="deterministic",
-                style=Style.TWICE,
+                twice=True,
                 program=TWICE_PROGRAM,
                 setup=f"{SETUP}\ntorch.use_deterministic_algorithms(True)",
                 cost=Cost(0.03),
+                excuses=(*KERNELS, NOT_DETERMINISTIC),
             ),
         ),
     },
@@ -136,7 +141,6 @@ RUNNER = Runner(
     copy="{}.clone()",
     views={"permute": "{}.permute{shape}", "expand": "{}.expand{shape}"},
     layouts=("transposed", "strided", "offset", "expanded", "transposed and expanded"),
-    no_kernel=NO_KERNEL,
     poisons="device-side assert|CUDA error",
     remedy="Install a torch build that imports in that interpreter, with NumPy beside it (numpy<2 before torch 2.3).",
     documentation=page,

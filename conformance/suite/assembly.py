@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from scattercheck.engine.check import is_complete
 from scattercheck.errors import UsageError
 from scattercheck.reports.differences import with_differences
-from scattercheck.reports.result import Result, Verdict
+from scattercheck.reports.result import Result
 from scattercheck.reports.status import check_key
 from scattercheck.reports.wording import target_name
 from scattercheck.selection import with_ports
@@ -24,7 +25,7 @@ def assemble(news: Sequence[News], seconds: float) -> Result | None:
     checks = tuple({check_key(check): check for check in (*blanks[0].checks, *(item.check for item in done))}.values())
     result = replace(
         blanks[0],
-        complete=all(check.verdict is not Verdict.UNRUN for check in checks),
+        complete=is_complete(checks),
         checks=checks,
         findings=tuple(finding for item in done for finding in item.findings),
         behaviours=tuple(behaviour for item in done for behaviour in item.behaviours),

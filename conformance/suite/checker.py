@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scattercheck.engine.check import Done
-from scattercheck.engine.plan import Key
+from scattercheck.engine.check import CheckResult
+from scattercheck.engine.plan.checks import Key
 from scattercheck.engine.session import Session
 from scattercheck.porting.claims import check_claims
 from scattercheck.reports.result import Claim
@@ -27,8 +27,8 @@ class Checker:
         self._whole = selection.whole
         self._keys = keys
         self._workers = workers
-        self._running: Iterator[Done] = iter(())
-        self._done: dict[Key, Done] = {}
+        self._running: Iterator[CheckResult] = iter(())
+        self._done: dict[Key, CheckResult] = {}
 
     def start(self) -> None:
         """Once the session has been entered."""
@@ -36,7 +36,7 @@ class Checker:
         if not self._workers:
             self._running = self.session.run(self._keys)
 
-    def wait_for(self, key: Key) -> Done | None:
+    def wait_for(self, key: Key) -> CheckResult | None:
         """None if the budget left no time for it."""
         running = self.session.run([key]) if self._workers else self._running
         while key not in self._done and (done := next(running, None)):
@@ -50,6 +50,6 @@ class Checker:
         self.news.append(News(claims=claims))
         return claims
 
-    def _keep(self, done: Done) -> None:
+    def _keep(self, done: CheckResult) -> None:
         self._done[Key(done.check.target, done.check.api, done.check.mode)] = done
         self.news.append(News(done=done))

@@ -7,8 +7,8 @@ from typing import TypeVar
 import msgspec
 
 from scattercheck.config import Options
-from scattercheck.engine.check import Done
-from scattercheck.reports.baseline import Entry
+from scattercheck.engine.check import CheckResult
+from scattercheck.reports.baseline import Baseline
 from scattercheck.reports.result import Claim, Result
 
 T = TypeVar("T")
@@ -18,7 +18,7 @@ T = TypeVar("T")
 class Orders:
     # With the seed decided.
     options: Options
-    baseline: tuple[Entry, ...] | None
+    baseline: Baseline | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +27,7 @@ class News:
 
     # The run's result with every check unrun, once its targets have started.
     blank: Result | None = None
-    done: Done | None = None
+    done: CheckResult | None = None
     claims: tuple[Claim, ...] = ()
 
 

@@ -17,14 +17,14 @@ import pytest
 from scattercheck.attempt import Attempt, explanation, is_misuse, with_failure
 from scattercheck.cli.options import add_run_options
 from scattercheck.config import load
-from scattercheck.engine.plan import Key
+from scattercheck.engine.plan.checks import Key
 from scattercheck.errors import UsageError
 from scattercheck.reports.closing import render_totals
 from scattercheck.reports.files import ReportError
 from scattercheck.reports.output import check_writable, write_output
 from scattercheck.reports.status import exit_code
 from scattercheck.resolution import provide
-from scattercheck.selection import Selection, baseline_entries
+from scattercheck.selection import Selection, baseline_of
 from scattercheck.signals import ignore_stop, raising_on_stop
 from scattercheck.streams import guarded
 from scattercheck.suite.assembly import assemble
@@ -89,7 +89,7 @@ class Suite:
         out = str(self._config.invocation_params.dir / options.out)
         if not self._config.option.collectonly:
             self._attempt = Attempt(Path(out))
-        return Orders(replace(options, seed=options.settings().seed, out=out), baseline_entries(options))
+        return Orders(replace(options, seed=options.settings().seed, out=out), baseline_of(options))
 
     @cached_property
     def _selection(self) -> Selection:

@@ -21,6 +21,8 @@ import numpy as np
 
 # A dtype's name, the shape of one tensor, and the bytes of one or more.
 Packed = tuple[str, tuple[int, ...], bytes]
+# Of one call: its error, its outputs, the watched tensors afterwards, and which of those the result shares memory with.
+Ending = tuple[str | None, list[Packed], list[Packed], tuple[int, ...]]
 MOST_PROGRAMS = 256
 FRAME = re.compile(r'File "[^"]*", line \d+, in \S+')
 
@@ -57,7 +59,7 @@ def dtype_name(dtype: Any) -> str:
     return str(dtype.name)
 
 
-class Worker:
+class Interpreter:
     def __init__(self) -> None:
         self.namespace: dict[str, Any] = {"__name__": "scattercheck_program", "np": np}
         self.programs: dict[str, Callable[..., Any]] = {}
@@ -86,15 +88,16 @@ class Worker:
             self.converters[source] = eval(source, self.namespace)
         return self.converters[source]
 
-    def reader(self, plain: str, bfloat16: str, widen: str) -> Callable[[Any], Packed]:
+    def reader(self, plain: str, bfloat16: str, widen: str) -> Callable[[Any], tuple[Packed, Any]]:
+        """Gives a tensor's contents, and an array that is in the tensor's own memory if the framework allows it."""
         to_numpy, to_float32, narrow = self.converter(plain), self.converter(widen), self.converter(bfloat16)
 
-        def read(tensor: Any) -> Packed:
+        def read(tensor: Any) -> tuple[Packed, Any]:
             if narrow(tensor):
                 array = np.asarray(to_float32(tensor))
-                return "bfloat16", array.shape, (array.view(np.uint32) >> 16).astype(np.uint16).tobytes()
+                return ("bfloat16", array.shape, (array.view(np.uint32) >> 16).astype(np.uint16).tobytes()), array
             array = to_numpy(tensor)
-            return dtype_name(array.dtype), array.shape, array.tobytes()
+            return (dtype_name(array.dtype), array.shape, array.tobytes()), array
 
         return read
 
@@ -104,65 +107,77 @@ class Worker:
         needs_file: bool,
         fragile: bool,
         count: int,
-        inputs: Sequence[tuple[str, str, tuple[int, ...], bytes]],
-        watched: int,
+        inputs: Sequence[tuple[str, str, Packed]],
+        watched: Sequence[tuple[int, bool]],
         readers: tuple[str, str, str],
     ) -> tuple[list[Any], int]:
-        """Make `count` calls. Returns the outcomes, neighbours that ended alike joined, and the peak size in KiB."""
+        """Make `count` calls. Returns the outcomes, neighbours that ended alike joined, and the peak size in KiB.
+
+        An input is the source that makes its storage, any that takes a view of that, and the storage's contents.
+        `watched` has the number of each input to read back, and whether to read its whole storage.
+        """
         if program not in self.programs:
             if len(self.programs) > MOST_PROGRAMS:
                 self.programs.clear()
             scope = run_source(program, self.namespace, needs_file)
             self.programs[program] = scope.get("run", scope["call"])
         run, read = self.programs[program], self.reader(*readers)
-        columns = [(self.converter(make), unpack(dtype, (count, *shape), data)) for make, dtype, shape, data in inputs]
-        ended: list[tuple[str | None, list[Packed], list[Packed]]] = []
+        columns = [
+            (self.converter(make), unpack(dtype, (count, *shape), data)) for make, _, (dtype, shape, data) in inputs
+        ]
+        views = [self.converter(view) if view else None for _, view, _ in inputs]
+        ended: list[Ending] = []
         for number in range(count):
-            tensors: list[Any] = []
+            kept: list[Any] = []
             try:
                 # Each call gets buffers of its own, so that an overrun lands where the allocator can notice it.
-                tensors = [make(column[number, ...].copy()) for make, column in columns]
-                returned = run(*tensors)
-                outputs = list(map(read, returned)) if type(returned) is tuple else [read(returned)]
-                ended.append((None, outputs, list(map(read, tensors[:watched]))))
-                del returned
+                storages = [make(column[number, ...].copy()) for make, column in columns]
+                tensors = [view(storage) if view else storage for view, storage in zip(views, storages, strict=True)]
+                kept = [(storages if whole else tensors)[position] for position, whole in watched]
+                ended.append(read_back(read, run(*tensors), kept))
             except Exception as error:
-                ended.append((describe(error), [], read_after_error(read, tensors[:watched])))
+                ended.append((describe(error), [], read_after_error(read, kept), ()))
                 if fragile:
                     self.programs.pop(program, None)
         outcomes = join(ended)
-        # An argument that is as it came is not sent back.
-        after = outcomes[0][-1]
-        after[:] = [
-            None if tensor == tuple(given[1:]) else tensor for tensor, given in zip(after, inputs, strict=False)
-        ]
+        # A tensor that is as it came is not sent back.
+        after = outcomes[0][4]
+        after[:] = [None if seen == inputs[at][2] else seen for seen, (at, _) in zip(after, watched, strict=False)]
         return outcomes, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (10 * (sys.platform == "darwin"))
 
 
-def read_after_error(read: Callable[[Any], Packed], tensors: list[Any]) -> list[Packed]:
+def read_back(read: Callable[[Any], tuple[Packed, Any]], returned: Any, watched: list[Any]) -> Ending:
+    outputs = list(map(read, returned)) if type(returned) is tuple else [read(returned)]
+    after, result = list(map(read, watched)), outputs[0][1]
+    # Sharing does no harm where nothing can be written. Buffers are apart, so it is enough that bounds overlap.
+    shared = [n for n, (_, array) in enumerate(after) if result.flags.writeable and np.may_share_memory(result, array)]
+    return None, [packed for packed, _ in outputs], [packed for packed, _ in after], tuple(shared)
+
+
+def read_after_error(read: Callable[[Any], tuple[Packed, Any]], tensors: list[Any]) -> list[Packed]:
     try:
-        return list(map(read, tensors))
+        return [read(tensor)[0] for tensor in tensors]
     except Exception:
         return []
 
 
-def join(ended: list[tuple[str | None, list[Packed], list[Packed]]]) -> list[Any]:
-    forms = [(error, [tensor[:2] for tensor in outputs + after]) for error, outputs, after in ended]
+def join(ended: list[Ending]) -> list[Any]:
+    forms = [(error, shared, [tensor[:2] for tensor in outputs + after]) for error, outputs, after, shared in ended]
     starts = [number for number, form in enumerate(forms) if not number or form != forms[number - 1]]
     joined = []
     for start, stop in zip(starts, [*starts[1:], len(ended)], strict=True):
-        errors, *groups = zip(*ended[start:stop], strict=True)
+        errors, *groups, shared = zip(*ended[start:stop], strict=True)
         outputs, after = (
             [(*column[0][:2], b"".join([tensor[2] for tensor in column])) for column in zip(*group, strict=True)]
             for group in groups
         )
-        joined.append((start, stop - start, errors[0], outputs, after))
+        joined.append((start, stop - start, errors[0], outputs, after, shared[0]))
     return joined
 
 
 def serve(descriptor: int) -> None:
     warnings.simplefilter("ignore")
-    connection, worker = Connection(descriptor), Worker()
+    connection, worker = Connection(descriptor), Interpreter()
     while True:
         try:
             method, *arguments = connection.recv()

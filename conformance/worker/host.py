@@ -74,7 +74,7 @@ def become_worker(channel: socket.socket, output: int, serve: Callable[[int], No
     os._exit(70)
 
 
-class Host:
+class ForkServer:
     def __init__(self, listener: socket.socket, imports: str) -> None:
         self.listener = listener
         self.imports: str | None = imports
@@ -151,7 +151,7 @@ def main() -> None:
     parent = int(os.environ["SCATTERCHECK_PARENT"])
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    host = Host(socket.socket(fileno=int(descriptor)), imports)
+    host = ForkServer(socket.socket(fileno=int(descriptor)), imports)
     try:
         host.run(parent)
     except Exception:

@@ -2,10 +2,12 @@
 
 import ast
 import sys
+from collections import Counter
 
 import pytest
 
 FRAMEWORKS = {"torch", "tensorflow", "mindspore", "jax"}
+STAGES = ("plan", "generate", "execute", "classify", "reproduce", "triage", "describe")
 MAY_IMPORT = {"oracles": {"oracles"}, "strategies": {"oracles", "strategies"}, "reports": {"reports"}}
 
 
@@ -37,6 +39,25 @@ def test_oracles_and_workers_need_little(repository, folder, packages):
 @pytest.mark.parametrize("folder", ["conformance", *MAY_IMPORT])
 def test_the_controller_imports_no_framework(repository, folder):
     assert not FRAMEWORKS & {name[0] for _, name in imports(repository / folder)}
+
+
+def test_each_stage_of_the_engine_imports_only_those_before_it(repository):
+    engine = repository / "conformance" / "engine"
+    assert {path.parent.name for path in engine.glob("*/__init__.py")} == set(STAGES)
+    for number, stage in enumerate(STAGES, 1):
+        used = {name[2] for _, name in imports(engine / stage) if name[:2] == ["scattercheck", "engine"]}
+        assert used <= set(STAGES[:number]), stage
+
+
+@pytest.mark.parametrize(("folder", "later"), [("engine", "porting"), ("modes", "engine"), ("modes", "runners")])
+def test_the_engine_is_in_no_cycle(repository, folder, later):
+    assert not [file for file, name in imports(repository / "conformance" / folder) if name[1:2] == [later]]
+
+
+def test_no_two_classes_have_one_name(repository):
+    files = (path for folder in ("conformance", *MAY_IMPORT) for path in (repository / folder).rglob("*.py"))
+    names = Counter(n.name for path in files for n in ast.parse(path.read_text()).body if isinstance(n, ast.ClassDef))
+    assert [name for name, times in names.items() if times > 1] == []
 
 
 def test_make_report_succeeds_only_with_a_new_report(shell, repository):

@@ -1,10 +1,10 @@
 """Readings of JAX's documentation that keep legal behaviour from being reported."""
 
-import re
-
 import numpy as np
 import pytest
+from excuses import modes_excusing
 
+from scattercheck.modes import mode_named
 from scattercheck.oracles.batch import Batch, Name
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Stance
@@ -13,7 +13,7 @@ from scattercheck.runners.jax import RUNNER
 
 def stance(api, mode="eager", **arguments):
     contract = RUNNER.contracts[api][0]
-    return expect(contract.operation, contract.rules_for(mode, "cpu"), Batch.of(**arguments)).stance
+    return expect(contract.operation, mode_named(mode).rules(contract, "cpu"), Batch.of(**arguments)).stance
 
 
 @pytest.mark.parametrize(
@@ -25,11 +25,11 @@ def stance(api, mode="eager", **arguments):
     ],
 )
 def test_a_shape_that_depends_on_traced_values_is_unsupported(error):
-    assert re.search(RUNNER.no_kernel, error)
+    assert modes_excusing(RUNNER, error) == {"compiled", "compiled-grad", "vmap"}
 
 
 def test_a_refusal_of_shapes_is_not_a_missing_kernel():
-    assert not re.search(RUNNER.no_kernel, "ValueError: Incompatible shapes for broadcasting: (2,) and (3,)")
+    assert not modes_excusing(RUNNER, "ValueError: Incompatible shapes for broadcasting: (2,) and (3,)")
 
 
 def test_place_may_refuse_to_repeat_nothing():

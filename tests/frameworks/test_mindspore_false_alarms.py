@@ -1,11 +1,12 @@
 """Calls that MindSpore's documentation excuses, and errors that only say that something is not implemented."""
 
-import re
 from typing import Any
 
 import numpy as np
 import pytest
+from excuses import modes_excusing
 
+from scattercheck.modes import mode_named
 from scattercheck.oracles.batch import Batch, Name
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Stance
@@ -16,7 +17,7 @@ OPEN = (Stance.NOT_STATED, Stance.UNDEFINED)
 
 def stance(api: str, mode: str = "eager", **arguments: Any) -> Stance:
     contract = RUNNER.contracts[f"mindspore.{api}"][0]
-    return expect(contract.operation, contract.rules_for(mode, "cpu"), Batch.of(**arguments)).stance
+    return expect(contract.operation, mode_named(mode).rules(contract, "cpu"), Batch.of(**arguments)).stance
 
 
 def floats(values: Any) -> Any:
@@ -70,26 +71,32 @@ def test_fill_diagonal_does_not_promise_to_take_an_integer_value() -> None:
 
 
 @pytest.mark.parametrize(
-    "message",
+    ("message", "modes"),
     [
-        "RuntimeError: The kernel ScatterAddExt unregistered.",
-        "TypeError: Select CPU operator[StridedSliceGrad] fail! Unsupported data type!",
-        "ValueError: should not come here for fill_diagonal method.",
-        "RuntimeError: There is no branch to go function tensor_put_!",
-        "RuntimeError: Illegal primitive ScatterAdd's bprop not defined",
-        "TypeError: For 'UnsortedSegmentProd', complex number is not supported for gradient currently.",
-        "RuntimeError: Default/ScatterNdAdd-op107 is an inplace op and does not support view input.",
-        "ValueError: The shape of sense must not be dynamic shape.",
-        "TypeError: For 'Mul', gradient not support for complex type currently.",
-        "ValueError: For operator NonZero, all axis should be none, but got [0]",
-        "RuntimeError: For 'BroadcastTo', the dimension of target shape 'shape' must be at most 8. But got",
-        "ValueError: vmap currently not support the side effect op: SelectExtView.",
-        "ValueError: The source axis of `mask` in `P.MaskedSelect` must be None, but got 0.",
-        "ValueError: The batch dimension of 'indices' in 'IndexAdd' must be None, but got 0.",
+        ("RuntimeError: The kernel ScatterAddExt unregistered.", set(RUNNER.modes)),
+        ("TypeError: Select CPU operator[StridedSliceGrad] fail! Unsupported data type!", set(RUNNER.modes)),
+        ("ValueError: should not come here for fill_diagonal method.", set(RUNNER.modes)),
+        ("RuntimeError: There is no branch to go function tensor_put_!", set(RUNNER.modes)),
+        ("RuntimeError: Illegal primitive ScatterAdd's bprop not defined", {"grad", "jvp"}),
+        (
+            "TypeError: For 'UnsortedSegmentProd', complex number is not supported for gradient currently.",
+            {"grad", "jvp"},
+        ),
+        (
+            "RuntimeError: Default/ScatterNdAdd-op107 is an inplace op and does not support view input.",
+            set(RUNNER.modes),
+        ),
+        ("ValueError: The shape of sense must not be dynamic shape.", {"jvp"}),
+        ("TypeError: For 'Mul', gradient not support for complex type currently.", {"grad", "jvp"}),
+        ("ValueError: For operator NonZero, all axis should be none, but got [0]", {"vmap"}),
+        ("RuntimeError: For 'BroadcastTo', the dimension of target shape 'shape' must be at most 8. But got", {"vmap"}),
+        ("ValueError: vmap currently not support the side effect op: SelectExtView.", {"vmap"}),
+        ("ValueError: The source axis of `mask` in `P.MaskedSelect` must be None, but got 0.", {"vmap"}),
+        ("ValueError: The batch dimension of 'indices' in 'IndexAdd' must be None, but got 0.", {"vmap"}),
     ],
 )
-def test_a_stated_limit_is_unsupported(message: str) -> None:
-    assert re.search(RUNNER.no_kernel, message)
+def test_a_stated_limit_is_excused_in_its_own_modes(message: str, modes: set[str]) -> None:
+    assert modes_excusing(RUNNER, message) == modes
 
 
 @pytest.mark.parametrize(
@@ -101,4 +108,4 @@ def test_a_stated_limit_is_unsupported(message: str) -> None:
     ],
 )
 def test_an_internal_error_is_not_excused(message: str) -> None:
-    assert not re.search(RUNNER.no_kernel, message)
+    assert not modes_excusing(RUNNER, message)

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.engine.bench import Bench
-from scattercheck.engine.plan import plan
-from scattercheck.engine.processes import Step
+from scattercheck.engine.classify.classifier import Classifier
+from scattercheck.engine.execute.pool import WorkerPool
+from scattercheck.engine.generate.cases import Cases
+from scattercheck.engine.plan.checks import plan
 from scattercheck.engine.session import Session
 from scattercheck.errors import UsageError
 from scattercheck.oracles.rules import Condition, Operation, Rules
@@ -61,11 +62,10 @@ def test_a_compiled_mode_that_does_not_compile_is_an_error(target, monkeypatch, 
     assert (check.verdict, check.note) == ("error", "the call was not compiled")
 
 
-def test_torch_compile_without_a_compiler_is_unsupported(target, monkeypatch):
-    monkeypatch.setenv("CXX", "no-such-compiler")
-    (check,) = run(target("torch"), apis=("torch.gather",), modes=("compiled",)).checks
-    assert check.verdict == "unsupported"
-    assert "C++ compiler" in check.note
+def test_torch_compile_without_a_compiler_is_a_broken_environment(target, monkeypatch):
+    monkeypatch.setenv("CXX", "/no/such/compiler")
+    with pytest.raises(UsageError, match=r"C\+\+ compiler, and /no/such/compiler is not installed.*--mode"):
+        run(target("torch"), apis=("torch.gather",), modes=("compiled",))
 
 
 @pytest.mark.parametrize("framework", SELECT)
@@ -79,18 +79,20 @@ def test_cuda_without_a_gpu_is_one_clear_error(target, monkeypatch, framework):
 def test_a_recipe_takes_an_empty_mask_for_a_mask(target, api):
     settings = Settings(apis=(api,))
     with Session([target("tensorflow")], settings) as session:
-        subject = session.subject(plan([target("tensorflow")], settings)[0])
+        spec = session.spec(plan([target("tensorflow")], settings)[0])
         pins = {"rank": 2, "parts": 2, "key.0": "mask", "mask rank": 2, "empty": "indexed axis"}
-        seen = Bench(subject, 60).run(Step(build(subject.space, pins), 0, 1))
-    assert seen.returned
-    assert not seen.failures
+        classifier = Classifier(spec, WorkerPool(session.started["tensorflow"], 60))
+        execution = classifier.run(Cases(build(spec.space, pins), 0, 1)).execution
+    assert execution.returned
+    assert not execution.failures
 
 
 @pytest.mark.parametrize("framework", ["torch", "mindspore"])
 def test_the_entries_of_a_released_baseline_still_replay(target, framework):
-    entries = [entry for entry in read_baseline(RELEASED / "baseline-1.json").entries if entry.framework == framework]
+    baseline = read_baseline(RELEASED / "baseline-1.json")
+    entries = [entry for entry in baseline.entries if entry.framework == framework]
     apis, modes = zip(*((entry.api, entry.mode) for entry in entries), strict=True)
-    result = run(target(framework), baseline=entries, apis=apis, modes=modes, replay_only=True)
+    result = run(target(framework), baseline=baseline, apis=apis, modes=modes, replay_only=True)
     assert {finding.id for finding in result.findings if finding.known} == {entry.id for entry in entries}
 
 

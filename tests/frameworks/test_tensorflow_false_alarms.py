@@ -1,12 +1,13 @@
 """Readings of TensorFlow's documentation, and of its messages, that would otherwise raise a false alarm."""
 
-import re
 from typing import Any
 
 import numpy as np
 import pytest
+from excuses import modes_excusing
 
 from scattercheck.contracts.contract import Contract
+from scattercheck.modes import mode_named
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.operations import Expectation, expect
 from scattercheck.oracles.rules import Condition, Stance
@@ -21,7 +22,7 @@ def expected(
     api: str, form: str | None = None, mode: str = "eager", device: str = "cpu", **arguments: Any
 ) -> Expectation:
     found = contract(api, form)
-    return expect(found.operation, found.rules_for(mode, device), Batch.of(**arguments))
+    return expect(found.operation, mode_named(mode).rules(found, device), Batch.of(**arguments))
 
 
 def ones(*shape: int) -> Any:
@@ -75,17 +76,26 @@ def test_compress_may_take_a_longer_mask() -> None:
 
 
 @pytest.mark.parametrize(
-    ("message", "lacks_kernel"),
+    ("message", "modes"),
     [
-        ("InvalidArgumentError: params.shape[0] too large for int16 indexing: 32769 > 32767 [Op:GatherV2]", True),
-        ("NotFoundError: Could not find device for node: {{node SegmentMaxV2}} = SegmentMaxV2[T=DT_FLOAT]", True),
-        ("InvalidArgumentError: Detected unsupported operations when trying to compile graph __inference_run_8", True),
-        ("InvalidArgumentError: not all indices are used Stack trace for op definition", True),
-        ("LookupError: gradient registry has no entry for: InplaceAdd", True),
-        ("UnimplementedError: sliced l-value shape [2,2] does not match r-value shape [].", True),
-        ("InvalidArgumentError: segment_ids[0] = 32767 is out of range [0, 0) [Op:UnsortedSegmentSum]", False),
-        ("AttributeError: 'IndexedSlices' object has no attribute '_id'", False),
+        (
+            "InvalidArgumentError: params.shape[0] too large for int16 indexing: 32769 > 32767 [Op:GatherV2]",
+            set(RUNNER.modes),
+        ),
+        (
+            "NotFoundError: Could not find device for node: {{node SegmentMaxV2}} = SegmentMaxV2[T=DT_FLOAT]",
+            set(RUNNER.modes),
+        ),
+        (
+            "InvalidArgumentError: Detected unsupported operations when trying to compile graph __inference_run_8",
+            {"compiled", "compiled-grad"},
+        ),
+        ("InvalidArgumentError: not all indices are used Stack trace for op definition", {"compiled", "compiled-grad"}),
+        ("LookupError: gradient registry has no entry for: InplaceAdd", {"grad", "jvp", "compiled-grad"}),
+        ("UnimplementedError: sliced l-value shape [2,2] does not match r-value shape [].", set(RUNNER.modes)),
+        ("InvalidArgumentError: segment_ids[0] = 32767 is out of range [0, 0) [Op:UnsortedSegmentSum]", set()),
+        ("AttributeError: 'IndexedSlices' object has no attribute '_id'", set()),
     ],
 )
-def test_stated_limits_are_told_from_refusals(message: str, lacks_kernel: bool) -> None:
-    assert bool(re.search(RUNNER.no_kernel, message)) is lacks_kernel
+def test_a_stated_limit_is_excused_in_its_own_modes(message: str, modes: set[str]) -> None:
+    assert modes_excusing(RUNNER, message) == modes

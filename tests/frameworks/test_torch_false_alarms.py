@@ -1,11 +1,12 @@
 """What PyTorch documents, or refuses by design, must not come out as a violation."""
 
-import re
 from typing import Any
 
 import numpy as np
 import pytest
+from excuses import modes_excusing
 
+from scattercheck.modes import mode_named
 from scattercheck.oracles.batch import Batch, Name
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Stance
@@ -18,7 +19,7 @@ REPEATED = np.array([0, 0])
 
 def stance(api: str, mode: str, form: str = "", **arguments: Any) -> Stance:
     (contract,) = (contract for contract in RUNNER.contracts[api] if contract.form == form)
-    return expect(contract.operation, contract.rules_for(mode, "cpu"), Batch.of(**arguments)).stance
+    return expect(contract.operation, mode_named(mode).rules(contract, "cpu"), Batch.of(**arguments)).stance
 
 
 @pytest.mark.parametrize(
@@ -79,17 +80,27 @@ def test_offsets_need_not_cover_the_axis() -> None:
 
 
 @pytest.mark.parametrize(
-    "message",
+    ("message", "modes"),
     [
-        "RuntimeError: vmap: Attempted to vmap over `mask` in torch.masked_select(self, mask) We cannot support this",
-        "RuntimeError: vmap: We do not support batching operators that can support dynamic shape.",
-        "InductorError: RuntimeError: Promotion for uint16, uint32, uint64 types is not supported, attempted to",
-        "RuntimeError: slice_scatter does not support automatic differentiation for outputs with complex dtype.",
-        "NotImplementedError: Trying to use forward AD with index_reduce that does not support it",
+        (
+            "RuntimeError: vmap: Attempted to vmap over `mask` in torch.masked_select(self, mask) "
+            "We cannot support this",
+            {"vmap"},
+        ),
+        ("RuntimeError: vmap: We do not support batching operators that can support dynamic shape.", {"vmap"}),
+        (
+            "InductorError: RuntimeError: Promotion for uint16, uint32, uint64 types is not supported, attempted to",
+            set(RUNNER.modes),
+        ),
+        (
+            "RuntimeError: slice_scatter does not support automatic differentiation for outputs with complex dtype.",
+            {"grad", "jvp", "compiled-grad"},
+        ),
+        ("NotImplementedError: Trying to use forward AD with index_reduce that does not support it", set(RUNNER.modes)),
     ],
 )
-def test_a_stated_limit_is_a_missing_kernel(message: str) -> None:
-    assert re.search(RUNNER.no_kernel, message)
+def test_a_stated_limit_is_excused_in_its_own_modes(message: str, modes: set[str]) -> None:
+    assert modes_excusing(RUNNER, message) == modes
 
 
 @pytest.mark.parametrize(
@@ -101,4 +112,4 @@ def test_a_stated_limit_is_a_missing_kernel(message: str) -> None:
     ],
 )
 def test_an_internal_error_is_not_a_missing_kernel(message: str) -> None:
-    assert not re.search(RUNNER.no_kernel, message)
+    assert not modes_excusing(RUNNER, message)

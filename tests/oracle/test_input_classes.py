@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from sample_forms import FORMS, case
 
-from scattercheck.engine.literals import array_source
+from scattercheck.engine.reproduce.literals import array_source
 from scattercheck.oracles import dtype_names, dtypes
 from scattercheck.oracles.arguments import Oversized
 from scattercheck.oracles.operations import expect

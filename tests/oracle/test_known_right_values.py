@@ -58,7 +58,7 @@ def test_a_gather_leaves_its_negative_index_as_it_was():
 
     def faults(index_after):
         result, *after = (Tensor(a.dtype.name, a.shape, a.tobytes()) for a in (floats([7]), x, index_after))
-        return [f.fault for f in judge(Demands(expectation, batch.arrays), [Outcome(0, 1, None, [result], after)])]
+        return [f.kind for f in judge(Demands(expectation, batch.arrays), [Outcome(0, 1, None, [result], after)])]
 
     assert faults(index) == []
     assert faults(ints([2])) == ["mutates-input"]

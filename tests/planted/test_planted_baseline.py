@@ -14,11 +14,11 @@ def release(function):
 
 
 @pytest.fixture(scope="module")
-def entries(tmp_path_factory):
+def baseline(tmp_path_factory):
     path = tmp_path_factory.mktemp("baseline") / "baseline.json"
     write_baseline(update_baseline(None, run(release("wrong_in_float16"))), path)
-    (entry,) = read_baseline(path).entries
-    return [entry]
+    assert len(read_baseline(path).entries) == 1
+    return read_baseline(path)
 
 
 @pytest.mark.parametrize(
@@ -35,16 +35,16 @@ def test_two_faults_in_one_api_are_two_findings(function, kinds):
 
 
 @pytest.mark.parametrize("options", [{}, {"seed": 7}, {"replay_only": True}], ids=str)
-def test_a_known_fault_is_replayed_and_marked_known(entries, options):
-    result = run(release("wrong_in_float16"), entries, **options)
-    assert [(finding.id, finding.known) for finding in result.findings] == [(entries[0].id, True)]
-    assert result.findings[0].witness == entries[0].witness
+def test_a_known_fault_is_replayed_and_marked_known(baseline, options):
+    result = run(release("wrong_in_float16"), baseline, **options)
+    assert [(finding.id, finding.known) for finding in result.findings] == [(baseline.entries[0].id, True)]
+    assert result.findings[0].witness == baseline.entries[0].witness
     assert result.checks[0].fixed == ()
 
 
-def test_a_repaired_fault_is_reported_as_fixed(entries):
-    result = run(release("take"), entries)
-    assert (result.checks[0].verdict, result.checks[0].fixed) == (Verdict.CONFORMS, (entries[0].id,))
+def test_a_repaired_fault_is_reported_as_fixed(baseline):
+    result = run(release("take"), baseline)
+    assert (result.checks[0].verdict, result.checks[0].fixed) == (Verdict.CONFORMS, (baseline.entries[0].id,))
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_a_repaired_fault_is_reported_as_fixed(entries):
         "wrong_in_float16_and_int16",
     ],
 )
-def test_an_entry_does_not_hide_a_new_fault_in_the_same_api(entries, function):
-    findings = run(release(function), entries).findings
+def test_an_entry_does_not_hide_a_new_fault_in_the_same_api(baseline, function):
+    findings = run(release(function), baseline).findings
     assert sorted(finding.known for finding in findings) == [False, True], told(findings)
-    assert [finding.id for finding in findings if finding.known] == [entries[0].id]
+    assert [finding.id for finding in findings if finding.known] == [baseline.entries[0].id]

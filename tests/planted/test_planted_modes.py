@@ -8,10 +8,11 @@ import planted_modes
 import pytest
 from planted_runner import ENVIRONMENT, contract, target, told
 
-from scattercheck.engine.plan import Key
+from scattercheck.engine.plan.checks import Key
 from scattercheck.engine.session import Session
+from scattercheck.modes import MODES
+from scattercheck.modes.variant import NOT_COMPILED
 from scattercheck.reports.result import Verdict
-from scattercheck.runners.runner import MODES, NOT_COMPILED
 from scattercheck.settings import Settings
 
 SOUND = [
@@ -25,13 +26,11 @@ SOUND = [
     # A fault belongs to its own mode, and no other reports it.
     ("bounds_check_is_compiled_away", "eager"),
     ("compiled_backward_overwrites_duplicates", "grad"),
-    ("backward_overwrites_duplicates", "compiled-grad"),
-    ("wrong_in_float16", "sequence"),
 ]
 FAULTY = [
     ("bounds_check_is_compiled_away", "compiled", "accepts-invalid"),
     ("bounds_check_is_compiled_away", "graph", "accepts-invalid"),
-    ("lowering_lacks_a_rank", "compiled", "rejects-valid"),
+    ("lowering_lacks_a_rank", "graph", "rejects-valid"),
     ("fusion_narrows_float64", "compiled", "wrong-value"),
     ("fusion_narrows_float64", "session", "wrong-value"),
     ("backward_overwrites_duplicates", "grad", "wrong-gradient"),
@@ -65,7 +64,7 @@ def check():
         contract(f"planted_modes.{name}", kernel, name, locks=kernel is nb.rows_add_)
         for name, kernel in (operators | FUNCTIONS).items()
     ]
-    with Session([target(contracts)], Settings(modes=MODES)) as session:
+    with Session([target(contracts)], Settings(profile="ci")) as session:
         yield lambda api, mode: next(iter(session.run([Key("planted", api, mode)])))
 
 
@@ -86,6 +85,17 @@ def test_a_sound_mode_raises_no_alarm(check, api, mode):
     done = check(api, mode)
     assert done.check.verdict is Verdict.CONFORMS, done.check.note + told(done.findings)
     assert done.check.cases > 20
+
+
+@pytest.mark.parametrize(
+    ("api", "mode", "reference"),
+    [("backward_overwrites_duplicates", "compiled-grad", "grad"), ("wrong_in_float16", "sequence", "eager")],
+)
+def test_a_mode_that_fails_only_as_its_reference_does_has_no_finding_and_does_not_conform(check, api, mode, reference):
+    done = check(api, mode)
+    assert (done.check.verdict, done.findings) == (Verdict.INCONCLUSIVE, ())
+    assert f"also in the mode {reference}" in done.check.note
+    assert done.check.excused["the call fails in the reference mode too"] > 0
 
 
 @pytest.mark.parametrize(("api", "mode", "kind"), FAULTY)

@@ -7,7 +7,7 @@ import pytest
 from planted_faults import FAULTS
 from planted_runner import contract, run, target, told
 
-from scattercheck.engine.check import MOST_DEATHS
+from scattercheck.engine.search import MOST_DEATHS
 from scattercheck.reports.merge import merge
 from scattercheck.reports.result import Verdict
 
@@ -44,7 +44,7 @@ def test_a_flood_of_output_costs_nothing():
 def test_a_backend_that_crashes_on_every_case_is_given_up_on():
     result = run(take_as("always_crashes"))
     assert found(result) == [("crash", "float32", 1)], told(result.findings)
-    assert result.checks[0].cases <= MOST_DEATHS
+    assert result.checks[0].cases <= MOST_DEATHS["crash"]
 
 
 def test_a_poisoned_worker_is_replaced():

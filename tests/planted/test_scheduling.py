@@ -8,11 +8,11 @@ from dataclasses import replace
 import numpy_backend as nb
 from planted_runner import MODES, contract, run, target, told
 
-from scattercheck.engine.agenda import Agenda
-from scattercheck.engine.jobs import PROCESSES_PER_JOB, Jobs, asleep
-from scattercheck.engine.plan import plan
+from scattercheck.engine.execute.jobs import PROCESSES_PER_JOB, Jobs, asleep
+from scattercheck.engine.plan.agenda import Agenda
+from scattercheck.engine.plan.checks import plan
 from scattercheck.engine.session import Session
-from scattercheck.runners.runner import Cost
+from scattercheck.modes.variant import Cost
 from scattercheck.settings import Settings
 
 
@@ -64,7 +64,7 @@ def test_jobs_keep_to_their_families_and_then_help_out():
     planted = target([contract(f"numpy_backend.{k.__name__}", k, api) for api, k in kernels.items()])
     settings = Settings(modes=("eager",))
     with Session([planted], settings) as session:
-        agenda = Agenda(sorted(plan([planted], settings)), session.subject, settings)
+        agenda = Agenda(sorted(plan([planted], settings)), session.spec, settings)
     first, second = agenda.next(None), agenda.next(None)
     taken = [first, second, agenda.next(first), agenda.next(second)]
     assert [task.key.api for task in taken] == ["a1", "b1", "a2", "a3"]

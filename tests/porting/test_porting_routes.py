@@ -8,9 +8,10 @@ import pytest
 
 from scattercheck.cli import main
 from scattercheck.contracts.contract import Contract
+from scattercheck.contracts.meaning import core, same_meaning
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules
+from scattercheck.porting.adaptation import adapt
 from scattercheck.porting.differences import differences
-from scattercheck.porting.meaning import adapt, core, same_meaning
 from scattercheck.porting.ports import all_ports, routes
 from scattercheck.runners.registry import runners
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from scattercheck.engine.plan import Key
-from scattercheck.engine.processes import Processes
+from scattercheck.engine.execute.pool import WorkerPool
+from scattercheck.engine.plan.checks import Key
 from scattercheck.porting.claims import FRAMEWORKS
 from scattercheck.porting.observed import MISDOCUMENTED, REFUSED, WITHOUT_CPU_KERNEL
 from scattercheck.porting.ports import routes
-from scattercheck.porting.sides import Caller, framework_of
+from scattercheck.porting.sides import Caller, framework_of, lacks_kernel
 from scattercheck.reports.result import Verdict
 from scattercheck.runners.registry import runners
 from scattercheck.strategies.structure import build
@@ -18,17 +18,17 @@ ROOMY = {"rank": 2, "size.0": 2, "count.0": 2, "indexed size.0": 3}
 @pytest.fixture
 def attempt(session):
     """Runs a plain call of a contract, with any further choices."""
-    workers = {ready.info.framework: Processes(ready, 60) for ready in session.ready.values()}
+    workers = {started.info.framework: WorkerPool(started, 60) for started in session.started.values()}
 
     def run(contract, pins=ROOMY):
         caller = Caller(workers[framework_of(contract.api)], contract)
         structure = build(caller.space(), pins)
         seen = caller.run(structure, structure.fill(0, 1))
-        return seen, caller.lacks_kernel(seen.error)
+        return seen, lacks_kernel(seen)
 
     yield run
-    for processes in workers.values():
-        processes.restart()
+    for pool in workers.values():
+        pool.restart()
 
 
 def forms_of(api):
@@ -47,8 +47,8 @@ def test_every_route_runs_on_cpu(attempt, to):
 
 @pytest.mark.parametrize("name", FRAMEWORKS)
 def test_recipes_conform(session, name):
-    (ready,) = (ready for ready in session.ready.values() if ready.info.framework == name)
-    keys = [Key(ready.info.id, api, "eager") for api, forms in ready.runner.contracts.items() if forms[0].recipe]
+    (started,) = (started for started in session.started.values() if started.info.framework == name)
+    keys = [Key(started.info.id, api, "eager") for api, forms in started.runner.contracts.items() if forms[0].recipe]
     done = list(session.run(keys))
     assert [finding.summary for item in done for finding in item.findings if finding.verdict is Verdict.VIOLATION] == []
     assert {(item.check.verdict, item.check.recipe) for item in done} == {(Verdict.CONFORMS, True)}

@@ -7,21 +7,12 @@ from pathlib import Path
 import numpy_backend as nb
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.engine.plan import plan, shard
+from scattercheck.engine.plan.checks import plan, shard
 from scattercheck.engine.session import Session
-from scattercheck.oracles import dtype_names
+from scattercheck.modes.variant import NOT_COMPILED, THREADS_PROGRAM, TWICE_PROGRAM, Variant
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules, Vacant, Winner
-from scattercheck.runners.runner import (
-    NOT_COMPILED,
-    THREADS_PROGRAM,
-    TWICE_PROGRAM,
-    BFloat16,
-    Cost,
-    Device,
-    Runner,
-    Style,
-    Variant,
-)
+from scattercheck.runners import jax, tensorflow, torch
+from scattercheck.runners.runner import BFloat16, Device, Runner
 from scattercheck.settings import Settings
 from scattercheck.strategies.layouts import LAYOUTS
 from scattercheck.target import Target
@@ -73,42 +64,48 @@ def contract(function, kernel, api=None, **options):
     operation, rules = KERNELS[kernel]
     arguments = ", ".join("np.s_[key,]" if name == "key" else name for name in inspect.signature(kernel).parameters)
     call = f"{function}({arguments})"
-    return Contract(
-        api or function, operation, call, rules, writes=_WRITES.get(kernel), dtypes=dtype_names.ALL, **options
-    )
+    return Contract(api or function, operation, call, rules, writes=_WRITES.get(kernel), **options)
 
 
-def _variant(name, result, style=Style.PLAIN, more=""):
-    return Variant(name=name, style=style, program=f"def run($params{more}):\n    return planted_modes.{result}")
+def cost(framework, mode, variant=0):
+    return framework.RUNNER.modes[mode][variant].cost
 
 
+def _variant(name, result, price, more=""):
+    return Variant(name=name, program=f"def run($params{more}):\n    return planted_modes.{result}", cost=price)
+
+
+# Each mode has the cost of a real one, and a contract promises no dtype unless it says so, as most real ones do not.
 _COMPILED = f'compiled(call, "{NOT_COMPILED}", $params)'
+_GRAD = "grad(call, weights, $params%s)"
 MODES = {
-    "eager": (Variant(name="eager"),),
-    "graph": (_variant("traced", _COMPILED),),
-    "session": (_variant("session", _COMPILED),),
-    "compiled": (_variant("static", _COMPILED),),
-    "grad": (_variant("grad", "grad(call, weights, $params)", Style.GRAD, ", weights"),),
-    "compiled-grad": (_variant("static", "grad(call, weights, $params, compiled=True)", Style.GRAD, ", weights"),),
-    "jvp": (_variant("jvp", "jvp(call, ($tangents), $params)", Style.JVP, ", $tangents"),),
-    "vmap": (_variant("vmap", "vmap(call, $in_axes, $params)", Style.VMAP),),
+    "eager": (Variant(name="eager", cost=cost(torch, "eager")),),
+    "graph": (_variant("traced", _COMPILED, cost(tensorflow, "graph")),),
+    "session": (_variant("session", _COMPILED, cost(tensorflow, "session")),),
+    "compiled": (_variant("static", _COMPILED, cost(tensorflow, "compiled")),),
+    "grad": (_variant("grad", _GRAD % "", cost(torch, "grad"), ", weights"),),
+    "compiled-grad": (_variant("static", _GRAD % ", compiled=True", cost(jax, "compiled-grad"), ", weights"),),
+    "jvp": (_variant("jvp", "jvp(call, ($tangents), $params)", cost(torch, "jvp"), ", $tangents"),),
+    "vmap": (_variant("vmap", "vmap(call, $in_axes, $params)", cost(torch, "vmap")),),
     "sequence": (
-        Variant(name="default dispatch"),
-        Variant(name="deterministic", style=Style.TWICE, program=TWICE_PROGRAM),
-        Variant(name="threads", style=Style.THREADS, program=THREADS_PROGRAM, cost=Cost(3)),
+        Variant(name="default dispatch", cost=cost(torch, "sequence")),
+        Variant(name="deterministic", twice=True, program=TWICE_PROGRAM, cost=cost(torch, "sequence", 1)),
+        Variant(name="threads", threads=True, program=THREADS_PROGRAM, cost=cost(tensorflow, "sequence", 1)),
     ),
 }
+# With the cost of torch.compile, which leaves a check a handful of shapes.
+COSTLY_MODES = {**MODES, "compiled": (_variant("static", _COMPILED, cost(torch, "compiled")),)}
 ENVIRONMENT = {"PYTHONPATH": str(Path(__file__).parent), "OPENBLAS_NUM_THREADS": "1"}
 
 
-def target(contracts, **options):
+def target(contracts, modes=MODES, **options):
     runner = Runner(
         name="planted",
         module="numpy_backend",
-        imports="import ml_dtypes, numpy_backend, planted_faults, planted_modes",
+        imports="import ml_dtypes, numpy_backend, planted_faults, planted_modes, planted_regressions",
         devices={"cpu": Device(tensor="{}", numpy="np.asarray({})")},
         load_contracts=lambda: contracts,
-        modes=MODES,
+        modes=modes,
         environment=ENVIRONMENT,
         bfloat16=BFloat16(
             dtype="ml_dtypes.bfloat16",

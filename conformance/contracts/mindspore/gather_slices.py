@@ -50,6 +50,6 @@ CONTRACTS = [
         "mindspore.mint.take", OPERATION, "mindspore.mint.take(x, index)", BASE.but(flat=True, index_dtypes=("int64",))
     ),
     Contract("mindspore.ops.EmbeddingLookup", OPERATION, "mindspore.ops.EmbeddingLookup()(x, index, 0)", LOOKUP),
-    Contract("mindspore.mint.select", OPERATION, "mindspore.mint.select(x, axis, position)", BASE),
-    Contract("mindspore.Tensor.select", OPERATION, "x.select(axis, position)", BASE, "slice"),
+    Contract("mindspore.mint.select", OPERATION, "mindspore.mint.select(x, axis, position)", BASE.but(view=True)),
+    Contract("mindspore.Tensor.select", OPERATION, "x.select(axis, position)", BASE.but(view=True), "slice"),
 ]

@@ -33,7 +33,7 @@ CONTRACTS = [
     *with_method(INDEX_SELECT),
     into_out(INDEX_SELECT),
     *with_method(Contract("torch.take", OPERATION, "torch.take(x, index)", FLAT)),
-    *with_method(Contract("torch.select", OPERATION, "torch.select(x, axis, position)", ONE_SLICE)),
+    *with_method(Contract("torch.select", OPERATION, "torch.select(x, axis, position)", ONE_SLICE.but(view=True))),
     Contract("torch.select_copy", OPERATION, "torch.select_copy(x, axis, position)", ONE_SLICE),
     EMBEDDING,
     replace(EMBEDDING, call="torch.nn.functional.embedding(index, x, sparse=True)", form="sparse"),

@@ -49,7 +49,8 @@ CONTRACTS = [
         _recipe(Operation.SCATTER_SLICES, _scatter("(index,)", reducer), WRAPPING, reducer)
         for reducer in (Reducer.SUB, Reducer.MUL, Reducer.DIV)
     ),
-    _recipe(Operation.GATHER_ND, "x[index.unbind(-1)]", WRAPPING),
+    # A single index would give a view.
+    _recipe(Operation.GATHER_ND, "x[index.unbind(-1)].clone()", WRAPPING),
     _recipe(
         Operation.BOOLEAN_MASK, "x[(slice(None),) * (axis % x.ndim) + (mask,)]", UNCHECKED.but(index_rank=FROM_RANK_1)
     ),

@@ -12,7 +12,12 @@ FAULTS = os.environ.get("TOY_FAULTS", "").split()
 if "import" in FAULTS:
     raise ImportError("libtoy.so is missing")
 
-gather = acme.gather
+
+def gather(x, axis, index):
+    assert x.dtype == "float32" or "only-float32" not in FAULTS, "internal error"
+    return acme.gather(x, axis, index)
+
+
 gather_alias = gather
 
 

@@ -1,0 +1,1 @@
+"""Decides what each case comes to: judged, skipped or excused."""

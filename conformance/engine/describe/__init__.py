@@ -1,0 +1,1 @@
+"""Puts faults and behaviours into words."""

@@ -1,0 +1,16 @@
+"""Why a case that was drawn is not executed."""
+
+from enum import StrEnum
+
+
+class Skip(StrEnum):
+    NO_BFLOAT16 = "the runner cannot pass bfloat16"
+    OVERSIZED = "the result is too large for the oracle"
+    STILL_VALID = "a change of shape left the call valid, and other cases cover such calls"
+    ONLY_VALID = "the mode makes only valid calls"
+    RECIPE = "a porting recipe checks no argument"
+    NO_KERNEL = "the simplest call with these dtypes raises"
+    KILLS = "it lies in the trigger of a crash or hang that has shown"
+    UNCHECKED_RULE = "it breaks a rule that is known to go unchecked, and may corrupt the process"
+    SHAPE_REFUSED = "the compiler has refused this shape"
+    STALLS = "each such error stalls the framework for seconds"

@@ -1,0 +1,1 @@
+"""Which checks to run, in what order, and with how much work."""

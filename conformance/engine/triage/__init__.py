@@ -1,0 +1,1 @@
+"""Tells which failures are one fault, and whether the baseline knows it."""

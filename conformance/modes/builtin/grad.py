@@ -1,0 +1,40 @@
+"""Reverse-mode derivatives.
+
+A program also takes `weights`. It returns the result, then the gradient of each of $wrt, conjugated as in PyTorch.
+"""
+
+from dataclasses import replace
+
+from scattercheck.modes.derivatives import Derivative, signed
+from scattercheck.modes.mode import Read
+from scattercheck.modes.variant import Variant
+from scattercheck.oracles.batch import Batch
+from scattercheck.oracles.judge import Demands, Failure
+from scattercheck.oracles.judge_derivatives import judge_gradients
+from scattercheck.strategies.space import Form, Space
+from scattercheck.strategies.structure import Structure
+
+
+class Gradient(Derivative):
+    def space(self, forms: tuple[Form, ...], layouts: tuple[str, ...]) -> Space:
+        return Space(forms=forms, layouts=layouts, smooth=True)
+
+    def demands(self, plain: Demands, batch: Batch, structure: Structure, variant: Variant) -> Demands:
+        result = plain.expectation.result
+        assert result is not None
+        weights = signed(batch, result.shape, result.dtype, 0)
+        return replace(plain, extras={"weights": weights}, judge_more=judge_gradients)
+
+    def comparison(self, failure: Failure, read: Read) -> list[str]:
+        if failure.total is None:
+            return []
+        due, slack = failure.total
+        return [
+            f"actual = sum({read('gradient')}.astype(type({due!r})).sum() for gradient in others)",
+            f'print("expected: gradients that add up to", {due!r}, "however ties are shared")',
+            'print("actual:  ", actual, others)',
+            f"ok = abs(actual - {due!r}) <= {slack:.3g}",
+        ]
+
+
+MODE = Gradient(name="grad")

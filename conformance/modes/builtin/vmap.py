@@ -1,0 +1,42 @@
+"""The call mapped over an axis, and held against the oracle in a loop.
+
+The tensors of a program have the extra axes in $in_axes. It returns the results along a new first axis.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from scattercheck.modes.mode import Mode
+from scattercheck.modes.variant import Variant
+from scattercheck.oracles.batch import Batch
+from scattercheck.oracles.dtypes import Array
+from scattercheck.oracles.judge import Demands
+from scattercheck.strategies.space import Form, Space
+from scattercheck.strategies.structure import Structure
+
+
+class Mapped(Mode):
+    def space(self, forms: tuple[Form, ...], layouts: tuple[str, ...]) -> Space:
+        """No views, as a mapped axis already makes each example one."""
+        return Space(forms=forms, mapped=True)
+
+    def arguments(self, batch: Batch, structure: Structure) -> dict[str, Array]:
+        examples, found = structure.examples, {}
+        for name, array in batch.arrays.items():
+            grouped, axis = (
+                array.reshape(len(array) // examples, examples, *array.shape[1:]),
+                structure.mapped.get(name),
+            )
+            found[name] = grouped[:, 0] if axis is None else np.moveaxis(grouped, 1, axis + 1)
+        return found
+
+    def placeholders(self, demands: Demands, structure: Structure) -> Mapping[str, str]:
+        return {"in_axes": repr(tuple(structure.mapped.get(name) for name in demands.arguments))}
+
+    def demands(self, plain: Demands, batch: Batch, structure: Structure, variant: Variant) -> Demands:
+        return replace(plain, examples=(structure.examples,))
+
+
+MODE = Mapped(name="vmap", transforms=True)
