@@ -16,7 +16,7 @@ from scattercheck.oracles.dtypes import NAME, Array
 from scattercheck.oracles.rules import Operation
 from scattercheck.strategies.draw import Draw, Source, Value, simplest
 from scattercheck.strategies.flaws import spoil
-from scattercheck.strategies.labels import is_class, topic
+from scattercheck.strategies.labels import declared, is_class, topic
 from scattercheck.strategies.layouts import Layout, draw_layout
 from scattercheck.strategies.published import EXAMPLES
 from scattercheck.strategies.sketch import Sketch, Slot
@@ -68,6 +68,11 @@ class Structure:
     def topics(self) -> frozenset[str]:
         """Of its classes of input."""
         return frozenset(topic(label) for label in self.unusual if is_class(label))
+
+    def chosen(self, label: str) -> Value | None:
+        """None if it has no such choice. Raises UnknownLabel if no structure has."""
+        declared(label)
+        return self.choices.get(label)
 
     def through(self, space: Space, form: Form, variant: str) -> "Structure":
         """The same cases for another form of the same kind, at a fifth of the cost of building them."""

@@ -57,10 +57,12 @@ class Search:
                     break
                 self._try(cases)
         spec = self._classifier.spec
-        self._refused_shapes.clear()
-        for form, variant, dtype in sorted(set(worked) - self.support.works):
-            if (form, variant) in spec.bindings:
-                self._try(Cases(build(spec.space, {"form": form, "variant": variant, "dtype": dtype}), 0, 1))
+        if unsettled := sorted(item for item in set(worked) - self.support.works if item[:2] in spec.bindings):
+            # Nothing that the search has left behind may pass for a loss.
+            self._classifier.pool.restart()
+            self._refused_shapes.clear()
+        for form, variant, dtype in unsettled:
+            self._try(Cases(build(spec.space, {"form": form, "variant": variant, "dtype": dtype}), 0, 1))
         for fault in self._triage.faults.shown():
             if fault.entry is None and fault.evidence is not None and fault.evidence.rounds > 1:
                 fault.rare = not all(self._meets_again(fault) for _ in range(REPEATS))

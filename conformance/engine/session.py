@@ -120,16 +120,15 @@ class Session:
                 baseline=self._baseline is not None,
                 shard=settings.shard and Shard(index=settings.shard[0], count=settings.shard[1]),
                 selection=digest(sorted(selection)),
-                notes=(
-                    *(
-                        unmatched([target.id for target in self._targets], settings.modes, selection)
-                        if selection
-                        else ()
-                    ),
-                    *strays(self._baseline.entries if self._baseline else (), self._targets),
-                ),
+                notes=self._notes(selection),
             )
         )
+
+    def _notes(self, selection: Sequence[Key]) -> tuple[str, ...]:
+        """`claims` selects no check on purpose."""
+        ids = [target.id for target in self._targets]
+        idle = unmatched(ids, self.settings.modes, selection) if selection else ()
+        return *idle, *strays(self._baseline.entries if self._baseline else (), self._targets)
 
 
 def _stop(hosts: Sequence[Host]) -> None:

@@ -83,9 +83,13 @@ class Mode:
         """Add the mode's own inputs, and the judge of its own outputs."""
         return plain
 
+    def ends_by_chance(self, variant: Variant) -> bool:
+        """Whether one call may work now and raise the next time, so that neither says what is supported."""
+        return False
+
     def is_race(self, failure: Failure, variant: Variant) -> bool:
         """Whether such a failure shows by chance, so that there is nothing to shrink it by."""
-        return False
+        return self.ends_by_chance(variant)
 
     def rule(self, failure: Failure, variant: Variant) -> str:
         """The rule that a failure breaks, if it is one of the mode's own."""

@@ -160,7 +160,7 @@ def _is_plain(structure: Structure) -> bool:
     return (
         structure.dtype in DTYPES
         and structure.elements <= MOST_ELEMENTS
-        and structure.choices["flaw"] == "none"
+        and structure.chosen("flaw") == "none"
         and structure.index_dtype in (None, *structure.form.rules.index_dtypes)
     )
 

@@ -42,8 +42,13 @@ def test_remote_workers_need_none_of_the_controllers_files(shell, faulty, tmp_pa
     options = "--target toy --baseline known.json --profile deep --budget 0.5 --api toy.scatter_add --api toy.gather"
     output = shell.pytest(f"{XDIST} -d {workers}", cwd=here, SCATTERCHECK_OPTIONS=options, TOY_FAULTS="duplicates")
     assert "1 xfailed" in output
-    assert shell.result("here/scattercheck-report")["complete"]
+    assert [check["cases"] > 0 for check in shell.result("here/scattercheck-report")["checks"]] == [True, True]
     assert list(tmp_path.rglob("result.json")) == [here / "scattercheck-report" / "result.json"]
+
+
+def test_workers_with_different_versions_are_an_error(shell):
+    workers = " ".join(f"--tx popen//env:TOY_VERSION={version}" for version in ("1.0", "2.0"))
+    assert "do not have the same frameworks" in shell.pytest(f"{XDIST} -d {workers}", 2)
 
 
 def test_xdist_without_the_plugin_in_its_controller_says_so(shell):

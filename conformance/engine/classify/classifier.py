@@ -16,7 +16,7 @@ from scattercheck.modes.variant import NOT_COMPILED
 from scattercheck.oracles.judge import DATA, FATAL, Failure
 from scattercheck.oracles.rules import Condition
 
-OUT_OF_MEMORY = re.compile(r"MemoryError|[Oo]ut of memory|\bOOM\b|(?i:Resource_?Exhausted)|bad_alloc|allocate memory")
+OUT_OF_MEMORY = re.compile(r"(?i)MemoryError|out of memory|\bOOM\b|Resource_?Exhausted|bad_alloc|allocate memory")
 # Bytes that a worker may allocate at least. worker/host.py sets the limit.
 LEAST_MEMORY = 5 << 29
 _ABOUT_VALUES = (Condition.DUPLICATES, Condition.INFINITY, Condition.DENORMAL_SCALAR)

@@ -84,7 +84,7 @@ class Kernels:
             if index_dtype is not None:
                 # Only some subscripts have an index tensor.
                 pins |= {label: value for label, value in structure.choices.items() if topic(label) in ("key", "parts")}
-                pins |= {"rank": structure.choices.get("parts", 1), "index dtype": index_dtype}
+                pins |= {"rank": structure.chosen("parts") or 1, "index dtype": index_dtype}
             first, second = (pins | sizes for sizes in _SIZES)
             error = self._raised(binding, first)
             self._errors[kernel] = error if error and self._raised(binding, second) else None

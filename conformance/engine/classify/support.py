@@ -27,7 +27,9 @@ class SupportTable:
     def add(self, structure: Structure, ruling: Ruling) -> None:
         if isinstance(ruling, Skipped) or ruling.execution.trial.demands.result is None:
             return
-        execution = ruling.execution
+        execution, binding = ruling.execution, ruling.execution.trial.binding
+        if binding.mode.ends_by_chance(binding.variant):
+            return
         if execution.returned:
             self._returned.add(structure.dtype)
         if isinstance(ruling, Judged):

@@ -117,7 +117,7 @@ def prepare(binding: Binding, structure: Structure, batch: Batch) -> Trial | Ski
     except Oversized:
         return Skip.OVERSIZED
     result = expectation.result
-    if result is not None and structure.choices.get("flaw") == RESHAPED:
+    if result is not None and structure.chosen("flaw") == RESHAPED:
         return Skip.STILL_VALID
     if result is None:
         if contract.recipe:

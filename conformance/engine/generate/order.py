@@ -40,7 +40,7 @@ def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:
 
 def _is_shared(structure: Structure) -> bool:
     """Whether one sibling may try it for the others. Each one's loop has its own arithmetic and index check."""
-    about_indices = "outlier" in structure.topics or structure.choices.get("flaw") == EMPTY_AXIS
+    about_indices = "outlier" in structure.topics or structure.chosen("flaw") == EMPTY_AXIS
     return bool(structure.topics) and not (about_indices or structure.topics & ARITHMETIC)
 
 

@@ -67,4 +67,4 @@ class Faults(list[Fault]):
         return None
 
     def shown(self) -> list[Fault]:
-        return [fault for fault in self if fault.evidence is not None]
+        return [fault for fault in self if fault.confirmation is not None]

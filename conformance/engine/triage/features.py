@@ -72,7 +72,7 @@ class Features:
         found: list[Pins] = [{label: value} for label, value in given.items() if label not in structure.choices]
         if (result := expectation.result) is None:
             # An axis that was made shorter may leave an index past its end.
-            is_short = structure.choices.get("flaw") == RESHAPED and expectation.condition is Condition.BAD_INDEX
+            is_short = structure.chosen("flaw") == RESHAPED and expectation.condition is Condition.BAD_INDEX
             return found + [{"outlier.index": HIGH_OUTLIERS[0]}] * is_short
         fills = self._fills
         size = prod(result.shape)

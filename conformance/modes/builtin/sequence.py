@@ -53,8 +53,11 @@ class CallSequence(Mode):
     def demands(self, plain: Demands, batch: Batch, structure: Structure, variant: Variant) -> Demands:
         return replace(plain, judge_more=_judge_second_call) if variant.twice else plain
 
+    def ends_by_chance(self, variant: Variant) -> bool:
+        return variant.threads
+
     def is_race(self, failure: Failure, variant: Variant) -> bool:
-        return variant.threads or failure.kind == "nondeterministic"
+        return self.ends_by_chance(variant) or failure.kind == "nondeterministic"
 
     def rule(self, failure: Failure, variant: Variant) -> str:
         lost = variant.threads and failure.kind == "wrong-value"
