@@ -5,10 +5,20 @@ from math import prod
 
 import numpy as np
 
+from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.combination import Combination
 from scattercheck.oracles.derivative import Jacobian
-from scattercheck.oracles.dtypes import NAME, widen
+from scattercheck.oracles.dtypes import NAME, Array, DType, Shape, widen
 from scattercheck.oracles.judge import DATA, Demands, Failure, Goal, Outcome, compare
+
+_SIGNED = np.array([1, -2, 3, -1, 2, -4, 5])
+
+
+def signed(batch: Batch, shape: Shape, dtype: DType, first: int) -> Array:
+    """Weights that differ in size and sign, so that a gradient in the wrong place shows."""
+    steps = np.arange(batch.fills)[:, None] + np.arange(prod(shape)) + batch.first + first
+    values = _SIGNED[steps % 7] + 1j * _SIGNED[(steps + 4) % 7] if dtype.kind == "c" else _SIGNED[steps % 7]
+    return np.asarray(values).astype(dtype).reshape(batch.fills, *shape)
 
 
 def differentiated(demands: Demands) -> Sequence[str]:

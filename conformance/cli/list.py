@@ -9,7 +9,6 @@ from scattercheck.cli.table import print_table
 from scattercheck.config import Options
 from scattercheck.contracts.contract import Contract
 from scattercheck.engine.plan.checks import select_apis
-from scattercheck.modes import MODES
 from scattercheck.resolution import runner_named, split
 from scattercheck.runners.registry import runners
 from scattercheck.runners.runner import Runner
@@ -53,7 +52,7 @@ def _operations(forms: Sequence[Contract]) -> str:
 
 
 def _modes(runner: Runner, forms: Sequence[Contract]) -> list[str]:
-    return [mode for mode in MODES if any(runner.variants(form, mode) for form in forms)]
+    return [mode for mode in runner.modes if any(runner.variants(form, mode) for form in forms)]
 
 
 def _markdown(chosen: Sequence[Runner], apis: set[str]) -> Iterator[str]:

@@ -10,7 +10,6 @@ from scattercheck.modes import builtin
 if TYPE_CHECKING:
     from scattercheck.modes.mode import Mode
 
-# From the names of the files, since a mode imports NumPy and `--help` should not.
 _FOUND = (file.name.replace("_", "-") for file in iter_modules(builtin.__path__))
 MODES = tuple(sorted(_FOUND, key=lambda name: (name != "eager", name)))
 

@@ -1,16 +1,24 @@
-"""All that the engine knows about a mode. It never asks for one by name."""
+"""All that the engine knows about a mode. It never asks for one by name.
+
+`list` loads every mode, so a mode imports NumPy, and whatever needs it, only in the methods that do.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from scattercheck.contracts.contract import Contract, Holder
 from scattercheck.modes.variant import Variant
-from scattercheck.oracles.batch import Batch
-from scattercheck.oracles.dtypes import Array
-from scattercheck.oracles.judge import Demands, Failure
 from scattercheck.oracles.rules import Rules
 from scattercheck.strategies.space import Form, Space
-from scattercheck.strategies.structure import Structure
+
+if TYPE_CHECKING:
+    from scattercheck.oracles.batch import Batch
+    from scattercheck.oracles.dtypes import Array
+    from scattercheck.oracles.judge import Demands, Failure
+    from scattercheck.strategies.structure import Structure
 
 # Gives the expression that turns a tensor of the case's dtype into a NumPy array.
 Read = Callable[[str], str]

@@ -111,7 +111,7 @@ class Interpreter:
         watched: Sequence[tuple[int, bool]],
         readers: tuple[str, str, str],
     ) -> tuple[list[Any], int]:
-        """Make `count` calls. Returns the outcomes, neighbours that ended alike joined, and the peak size in KiB.
+        """Make up to `count` calls. Returns the outcomes, with neighbours that ended alike joined, and the peak KiB.
 
         An input is the source that makes its storage, any that takes a view of that, and the storage's contents.
         `watched` has the number of each input to read back, and whether to read its whole storage.
@@ -138,7 +138,9 @@ class Interpreter:
             except Exception as error:
                 ended.append((describe(error), [], read_after_error(read, kept), ()))
                 if fragile:
+                    # Its later calls would only show that it is broken.
                     self.programs.pop(program, None)
+                    break
         outcomes = join(ended)
         # A tensor that is as it came is not sent back.
         after = outcomes[0][4]

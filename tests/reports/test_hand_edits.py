@@ -13,7 +13,7 @@ from scattercheck.reports.witness import Step, Witness
 @pytest.fixture
 def path(tmp_path):
     common = {"framework": "toy", "device": "cpu", "api": "toy.gather", "mode": "eager", "kind": Kind.CRASH}
-    witness = Witness(steps=(Step(choices={"form": "default"}),))
+    witness = Witness(steps=(Step(choices={"form": "default"}, fills=3),))
     entries = Entry(id="a", **common), Entry(id="b", reason="mine", witness=witness, **common), Entry(id="c", **common)
     write_baseline(Baseline(entries=entries), tmp_path / "known.json")
     return tmp_path / "known.json"
@@ -36,8 +36,8 @@ def test_a_conflict_marker(path, encoding, marker, beside, shift):
     [
         ('"mine"', "5", "Expected `str`, got `int`"),
         ('"reason": "mine"', '"why": "mine"', 'unknown key "why"'),
-        ('"fills": 1', '"fills": "1"', "Expected `int`"),
-        ('"fills": 1', '"fills": 1, "fills": 2', '"fills" appears twice'),
+        ('"fills": 3', '"fills": "3"', "Expected `int`"),
+        ('"fills": 3', '"fills": 3, "fills": 2', '"fills" appears twice'),
         ('"mine"', '"a "quoted" word"', "is not JSON"),
     ],
 )

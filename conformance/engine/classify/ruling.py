@@ -62,8 +62,9 @@ class Tally:
             self.skipped[ruling.reason.value] += ruling.calls
             return
         execution, trial = ruling.execution, ruling.execution.trial
-        # Nothing is known of the other calls of a batch that ends the process.
-        calls = trial.calls if execution.death is None else 1
+        calls = sum(outcome.calls for outcome in execution.outcomes) or 1
+        if calls < trial.calls:
+            self.skipped[Skip.BATCH_ENDED.value] += trial.calls - calls
         if isinstance(ruling, Excused):
             self.excused[str(ruling.reason)] += calls
             return

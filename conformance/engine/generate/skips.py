@@ -13,4 +13,5 @@ class Skip(StrEnum):
     KILLS = "it lies in the trigger of a crash or hang that has shown"
     UNCHECKED_RULE = "it breaks a rule that is known to go unchecked, and may corrupt the process"
     SHAPE_REFUSED = "the compiler has refused this shape"
+    BATCH_ENDED = "another call of its batch ended the process or broke the compiled program"
     STALLS = "each such error stalls the framework for seconds"

@@ -6,7 +6,6 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 
 from scattercheck.errors import UsageError
-from scattercheck.modes import MODES
 from scattercheck.runners.runner import Runner
 from scattercheck.settings import Settings
 from scattercheck.target import Target
@@ -38,10 +37,10 @@ def select_apis(runners: Sequence[Runner], globs: Sequence[str]) -> set[str]:
 
 
 def plan(targets: Sequence[Target], settings: Settings) -> list[Key]:
-    """Every selected check, before sharding. Eager checks come first."""
+    """Every selected check, before sharding. Eager checks come first, then those that sleep while others can run."""
     apis = select_apis([target.runner for target in targets], settings.apis)
     found = [
-        (MODES.index(mode), forms[0].operation, Key(target.id, api, mode))
+        (mode != "eager", not _stalls(target.runner, mode), mode, forms[0].operation, Key(target.id, api, mode))
         for target in targets
         for api, forms in target.runner.contracts.items()
         for mode in dict.fromkeys(settings.chosen_modes)
@@ -50,6 +49,10 @@ def plan(targets: Sequence[Target], settings: Settings) -> list[Key]:
     if not found:
         raise UsageError(f"None of the selected APIs has the mode {' or '.join(settings.chosen_modes)}.")
     return [key for *_, key in sorted(found)]
+
+
+def _stalls(runner: Runner, mode: str) -> bool:
+    return any(variant.cost.error for variant in runner.modes[mode])
 
 
 def unmatched(targets: Sequence[str], modes: Sequence[str], keys: Sequence[Key]) -> list[str]:

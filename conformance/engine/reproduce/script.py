@@ -183,7 +183,9 @@ def reproducer(earlier: Sequence[Trial], trial: Trial, failure: Failure, rounds:
     for other, call in [*before, *((trial, call) for call in range(final))]:
         source, inputs, making = _call(other, call, suffixes.setdefault(other.source, f"_{len(suffixes)}"))
         definitions.append(source)
-        blocks.append([*inputs, *_guarded([*making, other.numpy_source("result")], ["pass"])])
+        # As in a worker, where a later call may be given the same memory.
+        freed = "del result" + ", others" * other.binding.mode.has_more_outputs(other.binding.variant)
+        blocks.append([*inputs, *_guarded([*making, other.numpy_source("result"), freed], ["pass"])])
     lines = []
     for block, same in groupby(blocks):
         times = len(list(same))

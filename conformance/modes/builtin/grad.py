@@ -3,16 +3,20 @@
 A program also takes `weights`. It returns the result, then the gradient of each of $wrt, conjugated as in PyTorch.
 """
 
-from dataclasses import replace
+from __future__ import annotations
 
-from scattercheck.modes.derivatives import Derivative, signed
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from scattercheck.modes.derivatives import Derivative
 from scattercheck.modes.mode import Read
 from scattercheck.modes.variant import Variant
-from scattercheck.oracles.batch import Batch
-from scattercheck.oracles.judge import Demands, Failure
-from scattercheck.oracles.judge_derivatives import judge_gradients
 from scattercheck.strategies.space import Form, Space
-from scattercheck.strategies.structure import Structure
+
+if TYPE_CHECKING:
+    from scattercheck.oracles.batch import Batch
+    from scattercheck.oracles.judge import Demands, Failure
+    from scattercheck.strategies.structure import Structure
 
 
 class Gradient(Derivative):
@@ -20,6 +24,8 @@ class Gradient(Derivative):
         return Space(forms=forms, layouts=layouts, smooth=True)
 
     def demands(self, plain: Demands, batch: Batch, structure: Structure, variant: Variant) -> Demands:
+        from scattercheck.oracles.judge_derivatives import judge_gradients, signed
+
         result = plain.expectation.result
         assert result is not None
         weights = signed(batch, result.shape, result.dtype, 0)

@@ -3,16 +3,20 @@
 A program also takes $tangents, one for each of $wrt. It returns the result and its tangent.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from scattercheck.modes.derivatives import Derivative, signed
+from scattercheck.modes.derivatives import Derivative
 from scattercheck.modes.variant import Variant
-from scattercheck.oracles.batch import Batch
-from scattercheck.oracles.judge import Demands
-from scattercheck.oracles.judge_derivatives import differentiated, judge_tangent
 from scattercheck.strategies.space import Form, Space
-from scattercheck.strategies.structure import Structure
+
+if TYPE_CHECKING:
+    from scattercheck.oracles.batch import Batch
+    from scattercheck.oracles.judge import Demands
+    from scattercheck.strategies.structure import Structure
 
 
 class Tangent(Derivative):
@@ -24,6 +28,8 @@ class Tangent(Derivative):
         return {**super().placeholders(demands, structure), "tangents": ", ".join(demands.extras) + ","}
 
     def demands(self, plain: Demands, batch: Batch, structure: Structure, variant: Variant) -> Demands:
+        from scattercheck.oracles.judge_derivatives import differentiated, judge_tangent, signed
+
         tangents = {
             f"{name}_tangent": signed(batch, plain.arguments[name].shape[1:], plain.arguments[name].dtype, 2 * number)
             for number, name in enumerate(differentiated(plain))

@@ -1,16 +1,21 @@
 """Calls that may affect each other: valid and invalid ones in turn, one call twice, and calls from several threads."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from scattercheck.contracts.contract import Contract, Holder
 from scattercheck.modes.mode import Mode, Read
 from scattercheck.modes.variant import THREADED_CALLS, Variant
-from scattercheck.oracles.batch import Batch
-from scattercheck.oracles.judge import Demands, Failure, Outcome, compare, unchanged
 from scattercheck.strategies.labels import topic
 from scattercheck.strategies.space import Form, Space
-from scattercheck.strategies.structure import Structure, build
+
+if TYPE_CHECKING:
+    from scattercheck.oracles.batch import Batch
+    from scattercheck.oracles.judge import Demands, Failure, Outcome
+    from scattercheck.strategies.structure import Structure
 
 # Threads overlap only in long calls, and on a busy machine not every time.
 LONG_CALL = 1000
@@ -18,6 +23,8 @@ RACES = 5
 
 
 def _judge_second_call(demands: Demands, outcome: Outcome) -> Failure | None:
+    from scattercheck.oracles.judge import compare, unchanged
+
     first = outcome.outputs[0]
     again = unchanged("result of the same call again", "nondeterministic", first.flat(), first.shape)
     return compare(again, outcome._replace(first=0), outcome.outputs[1], 1)
@@ -35,6 +42,8 @@ class CallSequence(Mode):
 
     def turns(self, space: Space, structure: Structure, variant: Variant) -> Sequence[Structure]:
         """A call that breaks a rule takes turns with its valid twin."""
+        from scattercheck.strategies.structure import build
+
         valid = {label: value for label, value in structure.unusual.items() if topic(label) not in ("flaw", "outlier")}
         return (build(space, valid), structure) * 3 if len(valid) < len(structure.unusual) else ()
 

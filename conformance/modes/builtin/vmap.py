@@ -3,18 +3,21 @@
 The tensors of a program have the extra axes in $in_axes. It returns the results along a new first axis.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import replace
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from scattercheck.modes.mode import Mode
 from scattercheck.modes.variant import Variant
-from scattercheck.oracles.batch import Batch
-from scattercheck.oracles.dtypes import Array
-from scattercheck.oracles.judge import Demands
 from scattercheck.strategies.space import Form, Space
-from scattercheck.strategies.structure import Structure
+
+if TYPE_CHECKING:
+    from scattercheck.oracles.batch import Batch
+    from scattercheck.oracles.dtypes import Array
+    from scattercheck.oracles.judge import Demands
+    from scattercheck.strategies.structure import Structure
 
 
 class Mapped(Mode):
@@ -23,6 +26,8 @@ class Mapped(Mode):
         return Space(forms=forms, mapped=True)
 
     def arguments(self, batch: Batch, structure: Structure) -> dict[str, Array]:
+        import numpy as np
+
         examples, found = structure.examples, {}
         for name, array in batch.arrays.items():
             grouped, axis = (
