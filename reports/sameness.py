@@ -28,7 +28,7 @@ def is_covered(finding: Finding, others: Iterable[Finding]) -> bool:
 
 
 def overlaps(finding: Finding, other: Finding) -> bool:
-    """Whether some input may bring both about, with one symptom."""
+    """Whether one may be the other with a wider or a narrower trigger."""
     if not _comparable(finding, other):
         return False
     own, theirs = _current(finding), _current(other)
@@ -65,6 +65,9 @@ def _topics(witness: Witness) -> set[frozenset[str]]:
 
 
 def _meet(one: Trigger, two: Trigger) -> bool:
-    """Sizes are lower bounds, so only values can keep two triggers apart."""
+    """Sizes are lower bounds, so only classes of input keep two triggers apart: other ones, or other options."""
+    first, second = ({label for label, wanted in each.items() if not isinstance(wanted, int)} for each in (one, two))
+    if not (first <= second or second <= first):
+        return False
     shared = ((one[label], two[label]) for label in one.keys() & two.keys())
     return all(isinstance(a, int) or isinstance(b, int) or not set(a).isdisjoint(b) for a, b in shared)

@@ -93,12 +93,13 @@ def test_an_environment_that_is_damaged_or_outdated_is_built_again(shell, cache)
     assert "Installing" in shell("tiny", program=PROVIDE)
 
 
-def test_a_run_that_is_stopped_before_its_targets_start_leaves_an_empty_result(shell, cache):
+def test_a_run_that_is_stopped_before_its_targets_start_writes_no_result(shell, cache):
     with FileLock(cache / ".unfinished" / "tiny-1.0.lock"), shell.start("run --target tiny") as run:
         assert "Waiting for another run" in run.stdout.readline()
         run.terminate()
         assert "stopped by SIGTERM" in run.communicate()[0]
-    assert (run.returncode, shell.result()["complete"], shell.result()["checks"]) == (143, False, [])
+    assert run.returncode == 143
+    assert not (shell.folder / "scattercheck-report" / "result.json").exists()
 
 
 def test_a_failed_install_is_one_error_and_leaves_nothing(shell, cache):

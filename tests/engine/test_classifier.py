@@ -21,6 +21,7 @@ from scattercheck.strategies.structure import build
 TOO_HIGH = Excuse("the graph has at most two axes", "rank 3 is too high")
 FUNCTIONS = ("take", "no_float16", "refuses_rank_3", "size_overflows", "always_wrong", "invalid_calls_give_nothing")
 FUNCTIONS += ("no_lowering", "eager_always_wrong", "eager_refuses_rank_3", "compiled_refuses_rank_3")
+FUNCTIONS += ("only_compiled_has_float16",)
 
 
 @pytest.fixture(scope="module")
@@ -52,6 +53,8 @@ OUT_OF_RANGE = {"outlier.index": "just past the end"}
         # The excuse for this error is another mode's.
         ("refuses_rank_3", "eager", {"rank": 3}, ["rejects-valid"]),
         ("compiled_refuses_rank_3", "compiled", {"rank": 3}, ["rejects-valid"]),
+        # Eager has no kernel to get it wrong with.
+        ("only_compiled_has_float16", "compiled", {"dtype": "float16"}, ["wrong-value"]),
         ("size_overflows", "eager", {"large index count": 100_003, "indices": "colliding"}, ["rejects-valid"]),
         ("invalid_calls_give_nothing", "eager", OUT_OF_RANGE, ["accepts-invalid"]),
         ("invalid_calls_give_nothing", "eager", {**OUT_OF_RANGE, "rank": 2, "empty": "other axis"}, []),

@@ -122,11 +122,10 @@ def _failed(failure: Failure, reference: Excused | Judged) -> str:
     """What the reference mode gets wrong too is left to its own check, so that one cause is one finding."""
     execution = reference.execution
     if execution.error is not None and failure.kind not in FATAL:
-        if _fails(reference):
-            return Reason.REFERENCE_FAILS
-        # Where only this mode has a kernel, its results are still judged.
-        if failure.kind == "rejects-valid" or isinstance(reference, Judged):
-            return Reason.REFERENCE_REFUSES
+        # Where the reference mode has no kernel or a stated limit, the results of this one are still judged.
+        is_limited = isinstance(reference, Excused) or execution.trial.binding.variant.excuse_for(execution.error)
+        if failure.kind == "rejects-valid" or not is_limited:
+            return Reason.REFERENCE_FAILS if _fails(reference) else Reason.REFERENCE_REFUSES
     kinds = {other.kind for other in execution.failures if not other.relative}
     shared = kinds & ({failure.kind} if failure.kind in _APART_FROM_THE_RESULT else _WRONG_RESULT)
     return Reason.REFERENCE_FAILS if shared else _STANDS

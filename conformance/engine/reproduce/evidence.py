@@ -14,7 +14,8 @@ from scattercheck.strategies.structure import Structure
 _ABOUT_INDICES = ("bad_index", "negative_index")
 # What varies in one error from input to input, and from build to build: shapes, names, dtypes, numbers and paths.
 _DETAILS = re.compile(
-    r"\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|'\w+'|\S*/\S+|(?i:b?float|u?int|complex|bool|half|double|long|short|byte|char)|[\d-]"
+    r"\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|'\w+'|[^\s(]*/\S+"
+    r"|(?i:b?float|u?int|complex|bool|half|double|long|short|byte|char)|[\d-]"
 )
 
 

@@ -37,7 +37,8 @@ def fault_of(entry: Entry) -> Fault:
     witness, kind = entry.witness, entry.kind.value
     if witness is None:
         return Fault(entry.id, Symptom(""), entry=entry)
-    symptom = Symptom(kind, without_details(witness.symptom) if kind == "rejects-valid" else witness.symptom)
+    is_old_error = witness.is_format_1 and kind == "rejects-valid"
+    symptom = Symptom(kind, without_details(witness.symptom) if is_old_error else witness.symptom)
     if witness.is_stateful:
         return Fault(entry.id, symptom.when_stateful(), entry=entry)
     return Fault(entry.id, symptom, list(witness.triggers), entry)
@@ -78,7 +79,7 @@ def _steps(classifier: Classifier, witness: Witness) -> list[Cases]:
 def _is_its_own(fault: Fault, witness: Witness, seen: Symptom) -> bool:
     if witness.is_format_1 and seen.kind == fault.symptom.kind:
         # Any other symptom of that format is in words of ours, and follows from the input.
-        return seen.kind != "rejects-valid" or seen.text[:_COMPARABLE] == fault.symptom.text[:_COMPARABLE]
+        return seen.kind != "rejects-valid" or seen.text.startswith(fault.symptom.text[:_COMPARABLE])
     return fault.symptom == seen.when_stateful() if witness.is_stateful else fault.symptom.accounts_for(seen)
 
 
