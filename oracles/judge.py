@@ -1,7 +1,7 @@
 """Decides whether what a framework did with a batch of calls is admissible."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import prod
 from typing import Literal, NamedTuple
@@ -105,6 +105,8 @@ class Failure:
     total: tuple[complex, float] | None = None
     # The documentation leaves the call open, so this is a fault only if the eager call ends otherwise.
     relative: bool = False
+    # An argument was changed by a call that then raised.
+    after_error: bool = False
 
 
 @dataclass(frozen=True)
@@ -180,12 +182,12 @@ def _judge_arguments(demands: Demands, outcome: Outcome) -> Failure | None:
         if after.shape != part.shape[1:] or after.data != part.tobytes():
             goal = unchanged(name, "mutates-input", before.ravel(), before.shape[1:])
             if failure := compare(goal, outcome, after, name):
-                return failure
+                return replace(failure, after_error=outcome.error is not None)
     for (name, storage), after in zip(
         demands.storages.items(), outcome.arguments[len(demands.arguments) :], strict=False
     ):
         if failure := compare(_kept_outside(name, storage), outcome, after, name + STORAGE):
-            return failure
+            return replace(failure, after_error=outcome.error is not None)
     return None
 
 

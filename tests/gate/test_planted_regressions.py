@@ -48,6 +48,7 @@ FAULTS = [
     ("take", "size_overflows", nb.take, "eager", "rejects-valid"),
     ("take", "invalid_calls_give_nothing", nb.take, "eager", "accepts-invalid"),
     ("scatter_", "clears_the_storage_around_its_view", nb.scatter_, "eager", "mutates-input"),
+    ("scatter_", "clears_the_storage_around_its_view_and_raises", nb.scatter_, "eager", "mutates-input"),
     ("scatter", "returns_its_input_for_an_empty_index", nb.scatter, "eager", "aliases-input"),
     ("keeps_state", "keeps_state_and_writes_nothing_in_int16", nb.scatter, "eager", "wrong-value"),
     ("races", "races_and_is_wrong_in_int16", nb.scatter_add, "eager", "wrong-value"),

@@ -119,6 +119,11 @@ def clears_the_storage_around_its_view(x, axis, index, updates):
     return x
 
 
+def clears_the_storage_around_its_view_and_raises(x, axis, index, updates):
+    clears_the_storage_around_its_view(x, axis, index, updates)
+    return x if x.base is None else _not_implemented()
+
+
 def returns_its_input_for_an_empty_index(x, axis, index, updates):
     out = nb.scatter(x, axis, index, updates)
     return out if index.size else x

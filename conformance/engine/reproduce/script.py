@@ -77,8 +77,8 @@ def _check(trial: Trial, failure: Failure, call: list[str], rounds: int) -> list
     if rounds > 1:
         # A framework may refuse some of many calls, as from several threads. What counts is a wrong result.
         call = _guarded([*call, trial.numpy_source("result")], [raised, "ok = True", "continue"])
-    elif trial.demands.result is None or failure.relative or trial.demands.expectation.condition is not None:
-        # An exception would be admissible too.
+    elif failure.relative or failure.after_error or trial.demands.expectation.condition is not None:
+        # An exception would be admissible too, or is not what the script is about.
         early = ["pass"] if failure.kind == "mutates-input" else [raised, "raise SystemExit(0)"]
         call = _guarded([*call, trial.numpy_source("result")], early)
     return [*call, *_compare(trial, failure)]
