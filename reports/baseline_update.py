@@ -114,7 +114,8 @@ def _absorbing(entry: Entry, finding: Finding, own: Release) -> Entry | None:
     if alike and all(release(version) == own for version in entry.versions):
         triggers = (found.trigger, *found.other_triggers)
         wider = [each for each in triggers if not stored.covers(replace(found, trigger=each, other_triggers=()))]
-        return replace(entry, witness=replace(stored, other_triggers=(*stored.other_triggers, *wider)))
+        widened = replace(stored, other_triggers=(*stored.other_triggers, *wider))
+        return _absorbing(replace(entry, witness=widened), finding, own)
     return None
 
 

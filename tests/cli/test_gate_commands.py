@@ -100,13 +100,16 @@ def _inputs(entry):
     ],
     ids=["dtype", "shape", "argument", "constant", "form"],
 )
-def test_a_witness_that_cannot_be_built_is_named_and_never_fixed(shell, edit, call, damage):
+def test_a_witness_that_cannot_be_built_is_named_and_never_fixed(shell, edit, damage):
     name = edit(damage)
     output = shell(RUN)
     assert name in output
     assert "cannot be built" in output
     assert "fixed" not in output
-    # Where the search meets the fault, the trigger still makes it known, and an update stores a new witness.
+
+
+def test_a_fault_whose_witness_cannot_be_built_is_known_by_its_trigger_and_an_update_mends_it(shell, edit, call):
+    edit(lambda entry: _inputs(entry)["arrays"].pop("index"))
     assert "1 known" in shell(RUN, **FAULTY)
     call("baseline update scattercheck-report --baseline known.json")
     assert "1 fixed" in shell(RUN)

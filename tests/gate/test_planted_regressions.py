@@ -24,13 +24,22 @@ def gate(function, baseline, kernel=nb.take, mode="eager", version="1.0", **opti
     return run(release(function, kernel, version), baseline, modes=(mode,), profile="ci", **options)
 
 
-@cache
 def first_run(function, kernel=nb.take, mode="eager"):
+    return _first_run(function, kernel, mode)
+
+
+@cache
+def _first_run(function, kernel, mode):
     return gate(function, None, kernel, mode)
 
 
 def baseline_of(function, kernel=nb.take, mode="eager"):
     return update_baseline(None, first_run(function, kernel, mode))
+
+
+@cache
+def unchanged(function, kernel=nb.take, mode="eager"):
+    return gate(function, baseline_of(function, kernel, mode), kernel, mode)
 
 
 def new_kinds(result):
@@ -59,7 +68,7 @@ FAULTS = [
 @pytest.mark.parametrize(("before", "after", "kernel", "mode", "kind"), FAULTS, ids=[fault[1] for fault in FAULTS])
 def test_a_new_fault_fails_the_gate_and_the_old_release_passes(before, after, kernel, mode, kind):
     baseline = baseline_of(before, kernel, mode)
-    control = gate(before, baseline, kernel, mode)
+    control = unchanged(before, kernel, mode)
     assert (exit_code(control), control.checks[0].fixed) == (0, ()), told(control.findings)
     broken = gate(after, baseline, kernel, mode)
     assert (exit_code(broken), new_kinds(broken)) == (1, {kind}), broken.checks[0].note + told(broken.findings)
@@ -81,7 +90,7 @@ def test_a_new_fault_fails_the_gate_and_the_old_release_passes(before, after, ke
 )
 def test_lost_support_fails_the_gate_and_diff(after, mode, dtypes):
     baseline = baseline_of("take", mode=mode)
-    assert exit_code(gate("take", baseline, mode=mode)) == 0
+    assert exit_code(unchanged("take", nb.take, mode)) == 0
     broken = gate(after, baseline, mode=mode)
     (lost,) = broken.checks[0].lost
     assert exit_code(broken) == 1

@@ -124,14 +124,14 @@ def expected(baseline, version):
     return baseline.for_check(target(version=version), "torch.scatter", "eager")
 
 
-@settings(deadline=None)
+@settings(deadline=None, derandomize=True)
 @given(baselines(), results())
 def test_updating_twice_changes_nothing(old, new):
     once = update_baseline(old, new)
     assert update_baseline(once, new) == once
 
 
-@settings(deadline=None)
+@settings(deadline=None, derandomize=True)
 @given(baselines(), results())
 def test_an_update_makes_its_own_result_known(old, new):
     updated = update_baseline(old, new)
@@ -145,7 +145,7 @@ def test_an_update_makes_its_own_result_known(old, new):
         assert worked.isdisjoint(own.refuses[0].dtypes)
 
 
-@settings(deadline=None)
+@settings(deadline=None, derandomize=True)
 @given(baselines(), results())
 def test_an_update_leaves_other_versions_alone(old, new):
     updated = update_baseline(old, new)

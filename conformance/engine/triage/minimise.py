@@ -81,6 +81,11 @@ class Minimiser:
         found = self._try(structure, alike(self._found.symptom))
         if found is None or self._foreign(found):
             return False
+        # Fresh workers mean that state or luck is about, and one of several fills may have met a race.
+        if self._fresh and not found.is_stateful and found.execution.death is None:
+            single = [found.steps[0]._replace(call=found.failure.call)]
+            if not rerun(self._classifier, single, alike(found.symptom), fresh=True):
+                return False
         self._failures[repr(structure.unusual)] = found
         return True
 

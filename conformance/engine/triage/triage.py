@@ -19,8 +19,8 @@ from scattercheck.oracles.judge import FATAL
 from scattercheck.reports.baseline import Expected
 
 # A failure belongs to its input alone if so many fresh processes in a row show it. Otherwise it needs luck or earlier
-# calls. A crash is often luck, and so is a failure that the run of a baseline did not meet.
-STEADY, STEADY_CRASH, STEADY_IF_GATED = 1, 3, 8
+# calls. Luck is likely for a crash, beside a stateful fault, and for what the run of a baseline did not meet.
+STEADY, STEADY_IF_DOUBTFUL, STEADY_IF_GATED = 1, 3, 8
 
 
 class Triage:
@@ -77,7 +77,12 @@ class Triage:
         fault = self.faults.explaining(found)
         if fault is not None and fault.evidence is not None:
             return True
-        if any(self._add(again, fresh=fresh) for again, fresh in self._shown_again(found)):
+        again = None
+        for again, fresh in self._shown_again(found):
+            if self._add(again, fresh=fresh):
+                return True
+        # A race can lead the shrinking astray, and must not get the blame for a failure that shows on its own.
+        if again is not None and self._add(again, fresh=True, shrink=False):
             return True
         # An invalid call that overruns a buffer may crash one time and be accepted the next.
         if not (found.symptom.is_unchecked_rule and self.faults.harm(found.trial) is Skip.UNCHECKED_RULE):
@@ -109,13 +114,14 @@ class Triage:
         if found.failure.kind == "hang":
             return True
         is_gated = self._expected is not None and found.is_violation
-        times = STEADY_IF_GATED if is_gated else STEADY_CRASH if found.failure.kind == "crash" else STEADY
+        is_doubtful = found.failure.kind == "crash" or any(fault.is_stateful for fault in self.faults)
+        times = STEADY_IF_GATED if is_gated else STEADY_IF_DOUBTFUL if is_doubtful else STEADY
         return self._recurs(found, times - 1)
 
     def _recurs(self, found: Evidence, times: int) -> bool:
         return all(rerun(self._shrinking, found.steps, alike(found.symptom), fresh=True) for _ in range(times))
 
-    def _add(self, found: Evidence, *, fresh: bool) -> bool:
+    def _add(self, found: Evidence, *, fresh: bool, shrink: bool = True) -> bool:
         """Make the failure lie inside a trigger of a fault that has shown. False if it does not show when shrunk."""
         owner = self.faults.explaining(found)
         if owner is not None and owner.evidence is not None:
@@ -127,7 +133,7 @@ class Triage:
             return fault is not owner if owner else fault is not None and fault.entry is not None
 
         minimiser = Minimiser(self._shrinking, found, fresh=fresh, foreign=is_foreign)
-        reduced, simplest = minimiser.reduced(), minimiser.simplest()
+        reduced, simplest = (minimiser.reduced(), minimiser.simplest()) if shrink else (found, found)
         fault = owner or self.faults.explaining(simplest)
         trigger = None if fault else minimiser.trigger(simplest)
         if trigger is not None:
