@@ -3,11 +3,12 @@
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import product
 
 from scattercheck.engine.classify.classifier import Classifier
 from scattercheck.engine.classify.kernels import has_documented_index
 from scattercheck.engine.classify.ruling import Excused, Judged, Ruling, Skipped, Tally
-from scattercheck.engine.classify.support import Capability, SupportTable, capability
+from scattercheck.engine.classify.support import PLAIN_SHAPES, Capability, SupportTable, capability
 from scattercheck.engine.execute.trial import FOUND_BY_KERNELS, Trial
 from scattercheck.engine.generate.cases import Cases
 from scattercheck.engine.generate.skips import Skip
@@ -61,18 +62,20 @@ class Search:
             # Nothing that the search has left behind may pass for a loss.
             self._classifier.pool.restart()
             self._refused_shapes.clear()
-        for form, variant, dtype in unsettled:
-            self._try(Cases(build(spec.space, {"form": form, "variant": variant, "dtype": dtype}), 0, 1))
+        for (form, variant, dtype), shape in product(unsettled, PLAIN_SHAPES):
+            if (form, variant, dtype) not in self.support.works:
+                structure = build(spec.space, {"form": form, "variant": variant, "dtype": dtype, **shape})
+                self._try(Cases(structure, 0, 1), insist=True)
         for fault in self._triage.faults.shown():
             if fault.entry is None and fault.evidence is not None and fault.evidence.rounds > 1:
                 fault.rare = not all(self._meets_again(fault) for _ in range(REPEATS))
 
-    def _try(self, cases: Cases) -> None:
+    def _try(self, cases: Cases, *, insist: bool = False) -> None:
         structure, pool = cases.structure, self._classifier.pool
         binding = self._classifier.spec.binding(structure)
         history = pool.history(binding.variant)
         earlier = len(history)
-        cases, ruling = self._ruling(cases)
+        cases, ruling = self._ruling(cases, insist)
         self.tally.add(ruling)
         self.support.add(structure, ruling)
         if has_documented_index(structure) and (error := self._classifier.kernels.known_missing(binding, structure)):
@@ -88,13 +91,13 @@ class Search:
                 # The worker is corrupt, or may be.
                 pool.restart()
 
-    def _ruling(self, cases: Cases) -> tuple[Cases, Ruling]:
-        """Also returns the cases as they were run."""
+    def _ruling(self, cases: Cases, insist: bool) -> tuple[Cases, Ruling]:
+        """Also returns the cases as they were run. With `insist` they are run even if their kernel seems missing."""
         classifier, structure = self._classifier, cases.structure
         binding = classifier.spec.binding(structure)
         cost, kernels = binding.variant.cost, classifier.kernels
         # Where an error stalls the framework, it is far quicker to ask the reference mode beforehand.
-        if (kernels.missing if cost.error else kernels.known_missing)(binding, structure):
+        if not insist and (kernels.missing if cost.error else kernels.known_missing)(binding, structure):
             return cases, Skipped(Skip.NO_KERNEL, cases.calls)
         if self._refused_shapes and shape_key(structure) in self._refused_shapes:
             return cases, Skipped(Skip.SHAPE_REFUSED, cases.calls)

@@ -99,6 +99,11 @@ def test_lost_support_fails_the_gate_and_diff(after, mode, dtypes):
     assert not gate(after, update_baseline(baseline, broken), mode=mode).checks[0].lost
 
 
+def test_a_dtype_that_works_at_some_ranks_only_is_not_lost_when_a_run_meets_the_others_first():
+    result = run(release("no_float16_in_vectors"), baseline_of("take"), seed=1)
+    assert (result.checks[0].lost, result.checks[0].dtypes["float16"]) == ((), True)
+
+
 def test_diff_sees_lost_support_without_a_baseline():
     assert diff(first_run("take"), first_run("only_float32")).lost
     assert not diff(first_run("only_float32"), first_run("take")).lost

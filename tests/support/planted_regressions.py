@@ -49,6 +49,10 @@ def no_float16(x, axis, index):
     return _not_implemented() if x.dtype == np.float16 else nb.take(x, axis, index)
 
 
+def no_float16_in_vectors(x, axis, index):
+    return no_float16(x, axis, index) if x.ndim == 1 else nb.take(x, axis, index)
+
+
 no_lowering = replace(take, compiled=_not_implemented)
 
 # Faults that spread

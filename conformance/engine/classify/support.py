@@ -10,6 +10,14 @@ from scattercheck.strategies.structure import ARITHMETIC, Structure
 # A form, a variant and a dtype.
 Capability = tuple[str, str, str]
 _SIMPLEST = frozenset({"form", "variant", "dtype"})
+# A dtype may have a kernel on the path for some ranks or axes only. It is lost if it works with none of these.
+PLAIN_SHAPES: tuple[dict[str, int], ...] = (
+    {},
+    *(
+        {"rank": rank, "axis": axis, "count.0": 2, "indexed size.0": 3, "size.0": 2, "size.1": 2}
+        for rank, axis in ((2, 0), (2, 1), (3, 1))
+    ),
+)
 
 
 def capability(structure: Structure) -> Capability:
