@@ -11,7 +11,7 @@ import numpy as np
 from scattercheck.oracles.admissible import ANY, IDENTICAL, Admissible
 from scattercheck.oracles.dtypes import BY_NAME, NAME, Array, Shape
 from scattercheck.oracles.operations import Expectation
-from scattercheck.oracles.rules import Stance
+from scattercheck.oracles.rules import Condition, Stance
 
 FailureKind = Literal[
     "wrong-value",
@@ -171,7 +171,10 @@ def _moves_nothing(demands: Demands, outcome: Outcome) -> bool:
     """Frameworks return early, before their checks, if nothing is addressed. PyTorch documents it."""
     addresses = (array for name, array in demands.arguments.items() if not name.startswith(DATA))
     is_empty = demands.expectation.may_be_empty and 0 in outcome.outputs[0].shape
-    return is_empty or any(not array.size for array in addresses)
+    # The indices of a subscript broadcast with the true elements of its masks, of which there may be none.
+    masks = (array for name, array in demands.arguments.items() if name.startswith("mask"))
+    is_unused = demands.expectation.condition is Condition.BAD_INDEX and any(not mask.any() for mask in masks)
+    return is_empty or is_unused or any(not array.size for array in addresses)
 
 
 def _judge_arguments(demands: Demands, outcome: Outcome) -> Failure | None:

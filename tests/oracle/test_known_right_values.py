@@ -163,3 +163,12 @@ def test_a_call_that_must_raise(name):
     operation, arguments, condition = INVALID[name]
     expectation = expect(operation, WRAPS, Batch.of(**arguments))
     assert (expectation.stance, expectation.condition, expectation.result) == (Stance.INVALID, condition, None)
+
+
+@pytest.mark.parametrize(("selected", "kinds"), [(False, []), (True, ["accepts-invalid"])])
+def test_a_bad_index_need_not_raise_beside_a_mask_that_selects_nothing(selected, kinds):
+    x, key = floats([[1]]), (Name("index0"), Name("mask1"))
+    batch = Batch.of(x=x, index0=ints([5]), mask1=np.array([selected]), updates=floats([2] * selected), key=key)
+    demands = Demands(expect(Operation.SUBSCRIPT_WRITE, WRAPS, batch), batch.arrays)
+    outcome = Outcome(0, 1, None, [Tensor("float32", x.shape, x.tobytes())], [])
+    assert [failure.kind for failure in judge(demands, [outcome])] == kinds
