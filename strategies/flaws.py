@@ -31,9 +31,10 @@ def spoil(s: Sketch) -> None:
     elif s.flaw == Condition.FLOAT_INDEX.value:
         _replace(s, "index", s.slots["index"].shape, "float32")
     elif s.flaw == Condition.NUMERIC_MASK.value:
-        _replace(s, "mask", s.slots["mask"].shape, s.draw.pick("mask dtype", ("int64", "uint8", "float32"), None))
+        others = s.available(("int64", "uint8", "float32"))
+        _replace(s, "mask", s.slots["mask"].shape, s.draw.pick("mask dtype", others, None))
     elif s.flaw == Condition.MIXED_DTYPES.value:
-        others = [name for name in ("float64", "int32", "float16", "float32") if name != NAME[s.dtype]]
+        others = s.available(tuple(n for n in ("float64", "int32", "float16", "float32") if n != NAME[s.dtype]))
         _replace(s, "updates", s.slots["updates"].shape, s.draw.pick("dtype of updates", others, None))
 
 

@@ -49,19 +49,23 @@ class Slot:
 class Sketch:
     """The arguments of one call, as a strategy draws them. At most one rule is broken."""
 
-    def __init__(self, draw: Draw, form: Form, conditions: Sequence[Condition], smooth: bool, valid: bool) -> None:
+    def __init__(self, draw: Draw, form: Form, variant: str, conditions: Sequence[Condition], smooth: bool) -> None:
         self.draw = draw
         self.rules = form.rules
         self.takes = form.takes
         self.slots: dict[str, Slot] = {}
         self.constants: dict[str, Any] = {}
-        self.dtype = BY_NAME[draw.pick("dtype", FLOATS + COMPLEX if smooth else ALL, 0.4)]
+        self._lacking = frozenset(dtype for name, dtype in form.lacks if name == variant)
+        self.dtype = BY_NAME[draw.pick("dtype", self.available(FLOATS + COMPLEX if smooth else ALL), 0.4)]
         self.palette = draw.pick("values", values.palettes(self.dtype, smooth), 0.45)
-        self.flaw = NO_FLAW if valid else draw.pick("flaw", self._flaws(conditions), 0.82)
+        self.flaw = draw.pick("flaw", self._flaws(conditions), 0.82)
         self.index_dtype: DType | None = None
         self._room = ROOM
         self._largest = 1
         self._has_outlier = False
+
+    def available(self, dtypes: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in dtypes if name not in self._lacking) if self._lacking else dtypes
 
     def _flaws(self, conditions: Sequence[Condition]) -> tuple[str, ...]:
         flaws = [NO_FLAW, RESHAPED]
@@ -204,7 +208,8 @@ class Sketch:
         return self.draw.pick("indices", indices.PATTERNS, 0.35)
 
     def _index_dtype(self) -> DType:
-        self.index_dtype = BY_NAME[self.draw.pick("index dtype", _index_dtypes(self.rules.index_dtypes), 0.55)]
+        options = self.available(_index_dtypes(self.rules.index_dtypes))
+        self.index_dtype = BY_NAME[self.draw.pick("index dtype", options, 0.55)]
         return self.index_dtype
 
     def outlier(self, name: str, dtype: DType, high: bool = True) -> str | None:

@@ -18,6 +18,8 @@ class Form:
     writes: str | None = None
     # The ways in which the mode can run the call.
     variants: tuple[str, ...] = ("eager",)
+    # Each variant with a dtype that it has no tensors of.
+    lacks: frozenset[tuple[str, str]] = frozenset()
 
     @cached_property
     def kind(self) -> str:
@@ -25,9 +27,8 @@ class Form:
         rules = self.rules
         ranks = (rules.rank, rules.index_rank, rules.updates_rank, rules.flat, rules.batch_dims)
         allowed = [condition.name for condition in Condition if rules.allows(condition)]
-        return repr(
-            (self.operation, sorted(self.takes), self.writes, ranks, rules.index_dtypes, rules.key_parts, allowed)
-        )
+        dtypes = (rules.index_dtypes, sorted(self.lacks))
+        return repr((self.operation, sorted(self.takes), self.writes, ranks, dtypes, rules.key_parts, allowed))
 
     @cached_property
     def model(self) -> "Form":

@@ -56,7 +56,7 @@ class Structure:
     def identity(self) -> tuple[object, ...]:
         """Structures with the same identity fill alike."""
         choices = (item for item in self.unusual.items() if item[0] not in ("form", "variant"))
-        return self.form.kind, self.dtype, self.examples, tuple(self.mapped), *choices
+        return self.form.kind, self.dtype, self.index_dtype, self.examples, tuple(self.mapped), *choices
 
     @cached_property
     def signature(self) -> str:
@@ -122,7 +122,7 @@ def build(space: Space, pins: Mapping[str, Value], source: Source = simplest) ->
     if pins.get("example") in EXAMPLES:
         return _published(space, draw, form, variant)
     strategy = _strategy(form.operation)
-    s = Sketch(draw, form, strategy.CONDITIONS, space.smooth, valid=space.smooth or space.mapped)
+    s = Sketch(draw, form, variant, strategy.CONDITIONS, space.smooth)
     strategy.sketch(s)
     if "alpha" in form.takes:
         s.constants["alpha"] = draw.number("alpha", (2, 3))

@@ -61,6 +61,8 @@ class Variant:
     setup: str = ""
     cost: Cost = Cost()
     excuses: tuple[Excuse, ...] = (NOT_IMPLEMENTED,)
+    # The dtypes that no tensor can have under its `setup`.
+    lacks: tuple[str, ...] = ()
     holders: tuple[Holder, ...] = (Holder.TENSOR, Holder.VARIABLE, Holder.VARIABLE_OR_REF)
     # The program works on a copy of each argument, so it makes x a variable itself, and x does not change.
     isolated: bool = False

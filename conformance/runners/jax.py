@@ -11,6 +11,7 @@ from scattercheck.modes.variant import (
     Excuse,
     Variant,
 )
+from scattercheck.runners.passing import JAX
 from scattercheck.runners.runner import BFloat16, Device, Runner
 
 # Without x64, JAX narrows 64-bit arrays.
@@ -86,6 +87,7 @@ RUNNER = Runner(
     },
     poisons="CUDA_ERROR",
     remedy="Install jax and jaxlib of matching versions in that interpreter.",
+    passing=JAX,
     documentation=_documentation,
     tested="0.10.2",
     requirements=lambda version: (f"jax=={version}",),

@@ -12,6 +12,7 @@ from scattercheck.modes.variant import (
     Excuse,
     Variant,
 )
+from scattercheck.runners.passing import MINDSPORE
 from scattercheck.runners.runner import BFloat16, Device, Runner
 
 # Dispatch is asynchronous by default, so that an error may surface in a later call. Only the single-threaded
@@ -170,6 +171,7 @@ RUNNER = Runner(
     health=HEALTH,
     remedy='MindSpore needs NumPy 1 and Python 3.12 or older: run pip install "numpy<2" there, '
     "or let scattercheck manage an environment with --target mindspore==VERSION.",
+    passing=MINDSPORE,
     documentation=documentation,
     tested="2.10.0",
     requirements=lambda version: (f"mindspore=={version}", "numpy<2"),

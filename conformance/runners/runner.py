@@ -12,6 +12,7 @@ from packaging.version import Version
 from scattercheck.contracts.contract import Contract
 from scattercheck.modes import mode_named
 from scattercheck.modes.variant import Variant
+from scattercheck.runners.passing import Passing
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +59,7 @@ class Runner:
     # Templates for views: "permute" and "expand", with {} and {shape}. Without them, no such view is tried.
     views: Mapping[str, str] = field(default_factory=dict)
     layouts: tuple[str, ...] = ()
+    passing: Passing = field(default_factory=Passing)
     # Matches errors after which every later call in the process fails.
     poisons: str = "$^"
     # Whether glibc's heap checks are worth their cost. They are not where tensors live in a pool of the framework's.

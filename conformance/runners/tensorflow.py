@@ -13,6 +13,7 @@ from scattercheck.modes.variant import (
     Excuse,
     Variant,
 )
+from scattercheck.runners.passing import TENSORFLOW
 from scattercheck.runners.runner import BFloat16, Device, Runner, is_before
 
 FUNCTION = f"""
@@ -163,6 +164,7 @@ RUNNER = Runner(
         "TensorFlow 2.22 crashes on NumPy 1, and TensorFlow 2.17 and older need it: install the NumPy that fits, "
         "or leave out the path and let scattercheck manage an environment with --target tensorflow==VERSION."
     ),
+    passing=TENSORFLOW,
     documentation=_documentation,
     tested="2.22.1",
     requirements=lambda version: (

@@ -12,6 +12,7 @@ from scattercheck.modes.variant import (
     Excuse,
     Variant,
 )
+from scattercheck.runners.passing import TORCH
 from scattercheck.runners.runner import BFloat16, Device, Runner, is_before
 
 # Two threads, whatever the machine has, so that parallel kernels run and a seed repeats.
@@ -143,6 +144,7 @@ RUNNER = Runner(
     layouts=("transposed", "strided", "offset", "expanded", "transposed and expanded"),
     poisons="device-side assert|CUDA error",
     remedy="Install a torch build that imports in that interpreter, with NumPy beside it (numpy<2 before torch 2.3).",
+    passing=TORCH,
     documentation=page,
     tested="2.16.0",
     requirements=lambda version: (

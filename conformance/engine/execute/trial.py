@@ -124,7 +124,8 @@ def prepare(binding: Binding, structure: Structure, batch: Batch) -> Trial | Ski
             return Skip.RECIPE
         if not mode.makes_invalid_calls(variant):
             return Skip.ONLY_VALID
-        batch = batch.only(0, min(batch.fills, INVALID_CALLS) if expectation.condition in FOUND_BY_KERNELS else 1)
+        calls = INVALID_CALLS if expectation.condition in FOUND_BY_KERNELS else 1
+        batch = batch.only(0, min(batch.fills, calls * structure.examples))
     arrays = mode.arguments(batch, structure)
     if contract.writes == "out":
         shape = (0,) if result is None else result.shape

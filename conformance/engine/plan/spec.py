@@ -84,6 +84,11 @@ class CheckSpec:
                 takes=contract.takes,
                 writes=contract.writes,
                 variants=tuple(variant for form, variant in self.bindings if form == name),
+                lacks=frozenset(
+                    (variant.name, dtype)
+                    for variant in self.runner.variants(contract, self.mode.name)
+                    for dtype in variant.lacks
+                ),
             )
             for name, contract in self.contracts.items()
         )
