@@ -52,6 +52,7 @@ class Options:
             jobs=self.jobs or usable_cores(),
             shard=_shard(self.shard) if self.shard else None,
             timeout=self.timeout,
+            corpus=Path(self.out).absolute() / "corpus" if PROFILES[self.profile].fresh else None,
         )
 
 

@@ -1,6 +1,7 @@
 """What to run, and how hard to search."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from scattercheck.modes import MODES
 
@@ -10,38 +11,38 @@ class Profile:
     modes: tuple[str, ...]
     # Managed when no target is given and none is installed.
     frameworks: tuple[str, ...]
-    # Milliseconds by the runner's cost model. An eager check runs all its boundary cases, and then random ones.
-    random: float
-    # Any other check gets so many milliseconds, and the price of so many new shapes.
+    # An eager check covers all pairs. Any other gets so many milliseconds by the runner's cost model, and the price of
+    # so many new shapes.
     other_modes: float
     shapes: float
-    # In eager mode, an API's further forms and its aliases each run one in so many of the boundary cases.
-    stride: int = 1
-    # And names that differ only in their reducer each run one in so many of those about shapes and views.
-    sibling_stride: int = 1
+    # An eager check also covers the triples that select a kernel, and the small spaces.
+    triples: bool = False
+    # Without a budget: the share of a check's structures that Hypothesis draws.
+    drawn: float = 0.1
+    # With one: the share of a check's time after which Hypothesis takes over, if it has not yet.
+    planned_time: float = 0.75
     # Eager checks too take the runner's shortcuts.
     eager_shortcuts: bool = False
     # Seconds to search if no budget is given.
     budget: float | None = None
-    # The boundary cases too depend on the seed.
+    # The covering arrays too depend on the seed, and each run leaves a corpus for the next.
     fresh: bool = False
 
 
 _THREE = ("torch", "tensorflow", "mindspore")
+_FOUR = (*_THREE, "jax")
 PROFILES = {
     "quick": Profile(
         modes=("eager", "session", "grad"),
         frameworks=_THREE,
-        random=12,
         other_modes=60,
         shapes=12,
-        stride=8,
-        sibling_stride=4,
+        drawn=0.05,
         eager_shortcuts=True,
     ),
-    "ci": Profile(modes=MODES, frameworks=(*_THREE, "jax"), random=100, other_modes=200, shapes=14),
+    "ci": Profile(modes=MODES, frameworks=_FOUR, other_modes=200, shapes=14, triples=True),
     "deep": Profile(
-        modes=MODES, frameworks=(*_THREE, "jax"), random=300, other_modes=200, shapes=14, budget=3600, fresh=True
+        modes=MODES, frameworks=_FOUR, other_modes=200, shapes=14, triples=True, planned_time=0.4, budget=3600, fresh=True
     ),
 }
 
@@ -63,6 +64,8 @@ class Settings:
     timeout: float = 30.0
     # Run the smallest inputs of the given baseline entries, and search no further.
     replay_only: bool = False
+    # The folder in which a search with feedback keeps its corpus.
+    corpus: Path | None = None
 
     @property
     def chosen_modes(self) -> tuple[str, ...]:

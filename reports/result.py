@@ -60,6 +60,14 @@ class Support:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Coverage:
+    """Of the combinations of choices that can occur together, how many a judged call had. 0 of 0 if not counted."""
+
+    met: int = 0
+    total: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
 class Check:
     """One API in one mode on one target."""
 
@@ -70,6 +78,9 @@ class Check:
     # The calls that were executed and judged.
     cases: int = 0
     structures: int = 0
+    # Of all choices, and of those that select a kernel.
+    pairs: Coverage = Coverage()
+    triples: Coverage = Coverage()
     seconds: float = 0.0
     operation: str = ""
     # Why the check is inconclusive, unsupported, unrun or in error.

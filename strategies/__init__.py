@@ -1,1 +1,1 @@
-"""What to try: Hypothesis strategies and boundary cases."""
+"""What to try: strategies, covering arrays and small spaces."""

@@ -1,6 +1,6 @@
 """Named choices. A structure is what a strategy makes of them.
 
-Names let one strategy serve Hypothesis, the boundary cases, the shrinker and the baseline. The first option of each
+Names let one strategy serve Hypothesis, the covering arrays, the shrinker and the baseline. The first option of each
 choice is the simplest. labels.py declares the names.
 """
 
@@ -10,23 +10,23 @@ from random import Random
 from scattercheck.strategies.labels import declared
 
 Value = str | int
-# Given a label, the number of options and the chance of the first (None for even odds), picks an option's number.
-Source = Callable[[str, int, float | None], int]
+# Given a label, its options and the chance of the first (None for even odds), picks an option's number.
+Source = Callable[[str, Sequence[Value], float | None], int]
 
 FLAG = ("no", "yes")
 
 
-def simplest(label: str, count: int, usual: float | None) -> int:
+def simplest(label: str, options: Sequence[Value], usual: float | None) -> int:
     return 0
 
 
 def at_random(random: Random) -> Source:
     uniform = random.random
 
-    def choose(label: str, count: int, usual: float | None) -> int:
+    def choose(label: str, options: Sequence[Value], usual: float | None) -> int:
         if usual is None:
-            return int(uniform() * count)
-        return 0 if uniform() < usual else 1 + int(uniform() * (count - 1))
+            return int(uniform() * len(options))
+        return 0 if uniform() < usual else 1 + int(uniform() * (len(options) - 1))
 
     return choose
 
@@ -45,9 +45,10 @@ class Draw:
     def pick(self, label: str, options: Sequence[str], usual: float | None = 0.7) -> str:
         """Choose a class of input."""
         declared(label)
+        options = tuple(options)
         value = self.values.get(label) or self._pins.get(label)
         if value is None and len(options) > 1:
-            value = options[self._source(label, len(options), usual)]
+            value = options[self._source(label, options, usual)]
         elif value not in options:
             value = options[0]
         assert isinstance(value, str)
@@ -60,9 +61,10 @@ class Draw:
     def number(self, label: str, options: Sequence[int], usual: float | None = None) -> int:
         """Choose a size, a rank or a position, from options in rising order."""
         declared(label)
+        options = options if isinstance(options, range) else tuple(options)
         value = self._pins.get(label)
         if not isinstance(value, int):
-            value = options[self._source(label, len(options), usual) if len(options) > 1 else 0]
+            value = options[self._source(label, options, usual) if len(options) > 1 else 0]
         elif value not in options:
             value = max((option for option in options if option < value), default=options[0])
         self.values[label], self.options[label] = value, options

@@ -9,6 +9,7 @@ from contextlib import suppress
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.draw import Value
 from scattercheck.strategies.labels import Role, declared, is_class
+from scattercheck.strategies.sizes import EDGES
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build
 
@@ -32,6 +33,8 @@ def _plainer(label: str, value: Value) -> list[Pins]:
     """Some classes of input bring others about, and may only have been a roundabout way to one of these."""
     if label == "mask":
         return [{"empty": "other axis"}]
+    if label == "large outer axis":
+        return [{"large other axis": value}]
     if label == "large other axis":
         return [{"large index count": value}]
     if label not in _INDIRECT:
@@ -123,7 +126,7 @@ class Shrinker:
         if len(classes) > 2:
             few = [{}, *({label: value} for label, value in classes.items())]
             any(self._adopt(fixed | numbers | kept) for kept in few)
-        for label in self._split()[1]:
+        for label in sorted(self._split()[1], key=lambda label: label not in self._large()):
             if label in self.best.unusual:
                 self._adopt(self._without(label))
 
@@ -139,7 +142,21 @@ class Shrinker:
         if label in self.best.unusual and label not in _NEVER_SWAPPED:
             options = self.best.options[label]
             lower = options[: options.index(self.best.choices[label])]
+            if declared(label).role is Role.LARGE:
+                return self._lower_size(label, list(map(int, lower)))
             any(self._adopt({**self.best.unusual, label: option}) for option in lower[:20])
+        return None
+
+    def _lower_size(self, label: str, lower: list[int]) -> None:
+        """A fault may need an exact multiple, so the edges come first. Then the gap below the least is halved."""
+        passed = -1
+        for size in (size for size in lower if size in lower[:2] or size in EDGES or size - 1 in EDGES[1::2]):
+            if self._adopt({**self.best.unusual, label: size}):
+                break
+            passed = size
+        while gap := [size for size in lower if passed < size < int(self.best.choices.get(label, 0))]:
+            if not self._adopt({**self.best.unusual, label: gap[len(gap) // 2]}):
+                passed = gap[len(gap) // 2]
 
     def _lower_numbers(self) -> None:
         fixed, classes, numbers = self._split()

@@ -13,14 +13,10 @@ from scattercheck.oracles.dtypes import BY_NAME, Array, DType, Shape
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies import indices, values
 from scattercheck.strategies.draw import Draw
+from scattercheck.strategies.sizes import ROOM, SMALL, within
 from scattercheck.strategies.space import Form
 
 MAX_RANK = 6
-SMALL = range(1, 6)
-# On both sides of vector widths, of what 8 and 16 bits and half precision can count, and of parallel grain sizes.
-LARGE = (0, 8, 17, 33, 64, 129, 255, 256, 257, 600, 2047, 2048, 2049, 4200, 32769, 65535, 65536, 65537, 100_003)
-# The most elements in one tensor.
-ROOM = 400_000
 
 NO_FLAW = "none"
 RESHAPED = "one shape changed"
@@ -107,8 +103,7 @@ class Sketch:
 
     def _large(self, label: str, room: int) -> int:
         # Large sizes are costly, so few structures have any.
-        huge = self.draw.number(f"large {label}", LARGE, 0.955)
-        return huge if huge <= room else max(size for size in LARGE if size <= room)
+        return self.draw.number(f"large {label}", within(room), 0.955)
 
     def _addressing(self, size: int) -> int:
         """Count a size along the indexed axis. A tensor has either the indexed size or the index count, not both."""
@@ -152,10 +147,15 @@ class Sketch:
         large, empty = self._large("other axis", room), self._empty() == "other axis"
         special = rank - 1 - self.draw.number("special axis", range(rank), 0.6) if large or empty else -1
         room //= large or 1
+        # With the indexed axis between them, these two are the inner and the outer extent.
+        outer = self._large("outer axis", room) if rank > 1 else 0
+        room //= outer or 1
         shape = []
         for axis in range(rank):
             if axis == special:
                 shape.append(0 if empty else large)
+            elif outer and axis == (rank - 1 if special == 0 else 0):
+                shape.append(outer)
             else:
                 shape.append(min(self.draw.number(f"size.{axis}", SMALL if rank < 4 else SMALL[:3]), max(room, 1)))
                 room //= shape[-1]

@@ -4,6 +4,7 @@ import time
 import traceback
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from scattercheck.engine.classify.classifier import Classifier, NotCompiled
 from scattercheck.engine.classify.ruling import Reason
@@ -13,14 +14,13 @@ from scattercheck.engine.describe.finding import describe
 from scattercheck.engine.execute.health import StartedTarget
 from scattercheck.engine.execute.hosts import HostFailed
 from scattercheck.engine.execute.pool import WorkerPool
-from scattercheck.engine.generate.order import search_order
 from scattercheck.engine.plan.budget import Budget, is_thorough, planned_work
 from scattercheck.engine.plan.spec import CheckSpec
 from scattercheck.engine.reproduce.evidence import Evidence
 from scattercheck.engine.search import OUT_OF_TIME, Search
 from scattercheck.engine.triage.triage import Triage
 from scattercheck.reports.baseline import Expected
-from scattercheck.reports.result import Behaviour, Check, Comparison, Finding, Verdict
+from scattercheck.reports.result import Behaviour, Check, Comparison, Coverage, Finding, Verdict
 from scattercheck.reports.wording import plural
 from scattercheck.settings import PROFILES, Settings
 
@@ -65,14 +65,15 @@ def run_check(
         entries = expected.entries if expected else ()
         return CheckResult(replace(blank(spec, Verdict.UNSUPPORTED, note), unreplayed={e.id: note for e in entries}))
     started, profile, strict = time.monotonic(), PROFILES[settings.profile], spec.mode.strict
-    # Unless the profile says otherwise, the checks that run every boundary case have the framework's own settings.
+    # Unless the profile says otherwise, the checks that cover every pair have the framework's own settings.
     shortcuts = spec.runner.shortcuts.get(spec.mode.name, "") * (profile.eager_shortcuts or not is_thorough(spec))
     searching, shrinking, exact = (
         Classifier(spec, WorkerPool(target, settings.timeout, guarded=strict, shortcuts=source, inherits=inherits))
         for source, inherits in ((shortcuts, not strict), (shortcuts, False), ("", False))
     )
-    triage, budget = Triage(shrinking, exact, expected), Budget(*planned_work(spec, profile), deadline)
-    search, worked = Search(searching, triage, budget), expected.works if expected else frozenset()
+    triage = Triage(shrinking, exact, expected)
+    budget = Budget(inf if is_thorough(spec) else planned_work(spec, profile), deadline)
+    search, worked = Search(searching, triage, budget, settings), expected.works if expected else frozenset()
     behaviours: tuple[Behaviour, ...] = ()
     problem = ""
     try:
@@ -80,7 +81,7 @@ def run_check(
         if not settings.replay_only:
             for found in others:
                 triage.consider(found)
-            search.run(search_order(spec, budget, settings.seed, profile), worked)
+            search.run(worked)
             if spec.mode.reference is None and search.tally.has_valid and not spec.first_contract.recipe:
                 if any(fault.is_stateful for fault in triage.faults):
                     searching.pool.restart()
@@ -105,10 +106,13 @@ def _account(spec: CheckSpec, search: Search, findings: Sequence[Finding], worke
     tally, support = search.tally, search.support
     if not (tally.has_valid or findings):
         tally.excuse_all()
+    pairs, triples = (Coverage(met=met, total=total) if tally.judged else Coverage() for met, total in search.shares())
     return replace(
         blank(spec, *_verdict(spec, search, findings)),
         cases=tally.judged,
         structures=len(tally.structures),
+        pairs=pairs,
+        triples=triples,
         classes=tuple(sorted(tally.classes)),
         skipped=dict(sorted(tally.skipped.items())),
         excused=dict(sorted(tally.excused.items())),

@@ -2,23 +2,28 @@
 
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from contextlib import suppress
 from itertools import product
 
 from scattercheck.engine.classify.classifier import Classifier
 from scattercheck.engine.classify.kernels import has_documented_index
 from scattercheck.engine.classify.ruling import Excused, Judged, Ruling, Skipped, Tally
 from scattercheck.engine.classify.support import PLAIN_SHAPES, Capability, SupportTable, capability
-from scattercheck.engine.execute.trial import FOUND_BY_KERNELS, Trial
+from scattercheck.engine.execute.trial import FOUND_BY_KERNELS, Trial, prepare
+from scattercheck.engine.feedback import seen_in
 from scattercheck.engine.generate.cases import Cases
+from scattercheck.engine.generate.order import Order
 from scattercheck.engine.generate.skips import Skip
 from scattercheck.engine.plan.budget import COSTLY_SHAPE, Budget, shape_key
 from scattercheck.engine.reproduce.rerun import failures_in
 from scattercheck.engine.triage.faults import Fault
 from scattercheck.engine.triage.masking import Masked
 from scattercheck.engine.triage.triage import Triage
+from scattercheck.settings import Settings
+from scattercheck.strategies.feedback import Seen
 from scattercheck.strategies.indices import HIGH_OUTLIERS
-from scattercheck.strategies.structure import build
+from scattercheck.strategies.structure import Structure, build
 
 # After so many a check stops: each costs a process, and the verdict is long clear.
 MOST_DEATHS = {"crash": 60, "hang": 2}
@@ -28,10 +33,14 @@ REPEATS = 10
 REPEATED_BATCHES = 5000
 
 
+class _TooManyDeaths(Exception):
+    pass
+
+
 class Search:
     """Which cases it draws does not depend on what fails or is known, so a gate meets what its baseline's run met."""
 
-    def __init__(self, classifier: Classifier, triage: Triage, budget: Budget) -> None:
+    def __init__(self, classifier: Classifier, triage: Triage, budget: Budget, settings: Settings) -> None:
         self.tally = Tally()
         self.support = SupportTable()
         self._classifier = classifier
@@ -42,6 +51,8 @@ class Search:
         self._deaths: Counter[str] = Counter()
         self._refused_shapes: set[str] = set()
         self._stalled: set[object] = set()
+        self._order = Order(classifier.spec, budget, settings, self._attempt, self._ask_reference)
+        self.shares = self._order.cover.shares
 
     @property
     def cut_short(self) -> str:
@@ -50,13 +61,12 @@ class Search:
                 return f"It stopped after {most} calls had ended in a {kind}."
         return OUT_OF_TIME if self._budget.ran_out else ""
 
-    def run(self, order: Iterable[Cases], worked: Collection[Capability]) -> None:
+    def run(self, worked: Collection[Capability]) -> None:
         """`worked` is what the baseline says. What the search leaves open of that is asked directly."""
-        for source in (order, self._masked):
-            for cases in source:
-                if any(self._deaths[kind] >= most for kind, most in MOST_DEATHS.items()):
-                    break
-                self._try(cases)
+        with suppress(_TooManyDeaths):
+            self._order.run()
+            for cases in self._masked:
+                self._attempt(cases)
         spec = self._classifier.spec
         if unsettled := sorted(item for item in set(worked) - self.support.works if item[:2] in spec.bindings):
             # Nothing that the search has left behind may pass for a loss.
@@ -70,7 +80,20 @@ class Search:
             if fault.entry is None and fault.evidence is not None and fault.evidence.rounds > 1:
                 fault.rare = not all(self._meets_again(fault) for _ in range(REPEATS))
 
-    def _try(self, cases: Cases, *, insist: bool = False) -> None:
+    def _attempt(self, cases: Cases) -> Seen:
+        if any(self._deaths[kind] >= most for kind, most in MOST_DEATHS.items()):
+            raise _TooManyDeaths
+        return seen_in(self._try(cases))
+
+    def _ask_reference(self, structure: Structure) -> Seen:
+        """What goes wrong there is for that mode's own check to report."""
+        binding = self._classifier.spec.binding(structure)
+        while binding.reference is not None:
+            binding = binding.reference
+        trial = prepare(binding, structure, Cases(structure, 0, 1).batch().only(0))
+        return seen_in(Skipped(trial, 1) if isinstance(trial, Skip) else Judged(self._classifier.pool.run(trial)))
+
+    def _try(self, cases: Cases, *, insist: bool = False) -> Ruling:
         structure, pool = cases.structure, self._classifier.pool
         binding = self._classifier.spec.binding(structure)
         history = pool.history(binding.variant)
@@ -90,6 +113,7 @@ class Search:
             if found.symptom.is_unchecked_rule or not (is_its_own or is_race):
                 # The worker is corrupt, or may be.
                 pool.restart()
+        return ruling
 
     def _ruling(self, cases: Cases, insist: bool) -> tuple[Cases, Ruling]:
         """Also returns the cases as they were run. With `insist` they are run even if their kernel seems missing."""

@@ -16,8 +16,8 @@ from scattercheck.oracles.rules import Condition, Stance
 from scattercheck.porting.probes import Agrees, Locks, Obeys, Prints, Probe, Side
 from scattercheck.porting.sides import Caller, callers, framework_of, lacks_kernel
 from scattercheck.reports.wording import clipped
-from scattercheck.strategies.boundary import boundary_structures
 from scattercheck.strategies.draw import at_random
+from scattercheck.strategies.ledger import each_alone
 from scattercheck.strategies.published import EXAMPLES
 from scattercheck.strategies.shrink import Shrinker
 from scattercheck.strategies.space import Space
@@ -151,9 +151,9 @@ def _structures(space: Space, seed: int) -> list[Structure]:
     source = at_random(Random(seed))
     valid = {"flaw": "none", "outlier.index": "none", "index dtype": space.forms[0].rules.index_dtypes[0]}
     pins = ({**valid, "dtype": DTYPES[number % len(DTYPES)]} for number in range(RANDOM_STRUCTURES))
-    boundary = sorted(filter(_is_plain, boundary_structures(space)), key=_degeneracy)
+    alone = sorted(filter(_is_plain, each_alone(space)), key=_degeneracy)
     drawn = filter(_is_plain, (build(space, each, source) for each in pins))
-    return sorted((*filter(_Cover(), boundary), *drawn), key=_degeneracy)
+    return sorted((*filter(_Cover(), alone), *drawn), key=_degeneracy)
 
 
 def _is_plain(structure: Structure) -> bool:

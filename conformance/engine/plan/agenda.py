@@ -29,7 +29,7 @@ class Agenda:
         self._waiting = 0.0
         for key in keys:
             found = spec(key)
-            worth = sum(planned_work(found, PROFILES[settings.profile])) if settings.seconds else 1
+            worth = planned_work(found, PROFILES[settings.profile]) if settings.seconds else 1
             family = key.target, key.mode, found.first_contract.operation.value
             self._families.setdefault(family, deque()).append((key, worth))
             self._waiting += worth

@@ -1,0 +1,85 @@
+"""The choices of a strategy as the factors of a covering array. An item is one factor at one level."""
+
+import re
+from functools import cache
+
+from scattercheck.oracles.rules import Condition, Stance
+from scattercheck.strategies.draw import Value
+from scattercheck.strategies.labels import Role, declared, topic
+from scattercheck.strategies.sizes import CLASSES, size_class
+from scattercheck.strategies.sketch import RESHAPED
+from scattercheck.strategies.space import Form
+
+Item = tuple[str, Value]
+
+# That of the call's longest extent, whichever it is.
+SIZE_CLASS = "size class"
+# Of these, only a value of 1 is an item.
+SMALL_SIZES = ("size", "count", "indexed size", "examples")
+# They say how one rule is broken. Small spaces go through them in full.
+_DETAILS_OF_FLAWS = ("change", "changed argument", "bad axis", "mask dtype", "dtype of updates", "rank 0", "example")
+# What selects a kernel. The form holds the options of the call.
+_KERNEL = ("dtype", "layout", SIZE_CLASS, "rank", "axis", "indices", "mask", "form")
+# Each with the level at which it is not exclusive.
+_EXCLUSIVE = {"flaw": "none", "outlier": "none", "empty": "no", "negative count": "no"}
+_EXCLUSIVE |= {condition.value: "no" for condition in (Condition.SCALAR_INPUT, Condition.ZERO_DEPTH)}
+# A call that is refused runs little code, so the coarse levels join the ways to make one. The rest are one level.
+_COARSE: dict[str, dict[str, str]] = {
+    "flaw": {RESHAPED: RESHAPED},
+    "outlier": {"negative": "negative", "just past the end": "just past the end"},
+}
+_WAYS_TO_PASS = ("passed as", "shared", "out", "keywords")
+_CONDITIONS = {condition.value: condition for condition in Condition}
+# The parts of a subscript from this one on are one factor.
+_LAST_PART = 2
+
+
+@cache
+def items_of(label: str, value: Value, fine: bool = True) -> tuple[Item, ...]:
+    name, about = topic(label), declared(label)
+    if not fine and name in _COARSE and value != "none":
+        return ((name, _COARSE[name].get(str(value), "other")),)
+    if name in SMALL_SIZES:
+        return ((name, 1),) * (value == 1)
+    if about.role is Role.DETAIL or name in _DETAILS_OF_FLAWS:
+        return ()
+    if about.role is Role.LARGE:
+        level = size_class(int(value))
+        return ((name, level), (SIZE_CLASS, level)) if level else ((name, 0),)
+    if name == "key":
+        return ((f"key.{min(int(label.partition('.')[2]), _LAST_PART)}", value),)
+    return ((re.sub(r"\d+$", "", label) if about.per_argument else name, value),)
+
+
+def is_exclusive(item: Item) -> bool:
+    """Whether it makes a call invalid or leaves it nothing to do, so that the call says nothing about other pairs."""
+    factor, level = item
+    return _EXCLUSIVE.get(factor, level) != level or item == ("mask", "all false")
+
+
+def selects_kernel(item: Item) -> bool:
+    return item[0].partition(".")[0] in _KERNEL
+
+
+def is_size(item: Item) -> bool:
+    return item[0] == SIZE_CLASS or declared(item[0]).role is Role.LARGE
+
+
+def is_sparing(item: Item) -> bool:
+    """Whether a row has it only on purpose, as it is costly."""
+    return is_size(item) and item[1] in CLASSES[-2:]
+
+
+def is_fine(item: Item) -> bool:
+    """A costly size class on one extent. The coarse pairs have that class once, on any extent."""
+    return is_size(item) and item[0] != SIZE_CLASS and item[1] in CLASSES[-2:]
+
+
+def is_doubtful(item: Item, form: Form) -> bool:
+    """Whether the documentation may leave it to the framework to take such an argument at all."""
+    factor, level = item
+    if factor == "index dtype":
+        return level not in form.rules.index_dtypes
+    if factor in _CONDITIONS:
+        return form.rules.stance(_CONDITIONS[factor]) is Stance.OPTIONAL and not is_exclusive(item)
+    return factor.partition(".")[0] in _WAYS_TO_PASS
