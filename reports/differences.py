@@ -1,4 +1,7 @@
-"""Difference findings: where the APIs of one operation disagree and the documentation leaves it open."""
+"""Difference findings: where the APIs of one operation disagree and the documentation leaves it open.
+
+A drawback is one even if all of them have it.
+"""
 
 import hashlib
 import re
@@ -10,6 +13,11 @@ from scattercheck.reports.result import Behaviour, Comparison, Description, Find
 from scattercheck.reports.wording import listing
 
 PREFIX = "diff-"
+EXCESS_MEMORY = "far more than the inputs and result"
+LOSES_PRECISION = "is lost"
+SUMMED_IN_FLOAT16 = "float16 is summed in float16"
+# Observations that no user wants, however many APIs share them. They never set the norm.
+DRAWBACKS = (EXCESS_MEMORY, LOSES_PRECISION, SUMMED_IN_FLOAT16)
 
 
 def with_differences(result: Result) -> Result:
@@ -38,9 +46,9 @@ def _disagreements(by_observed: dict[str, list[Behaviour]], targets: dict[str, T
         frameworks = {targets[behaviour.target].framework for behaviour in side}
         return len(frameworks), len({behaviour.api for behaviour in side}), _raises(side[0]), side[0].observed
 
-    sides = sorted(by_observed.values(), key=weight, reverse=True)
+    sides = sorted(by_observed.values(), key=lambda side: (not _is_drawback(side[0]), weight(side)), reverse=True)
     usual = sides[0]
-    for side in sides[1:]:
+    for side in sides if _is_drawback(usual[0]) else sides[1:]:
         for target in sorted({behaviour.target for behaviour in side}):
             own = [behaviour for behaviour in side if behaviour.target == target]
             if not all(behaviour.documented for behaviour in (*own, *usual)):
@@ -48,7 +56,7 @@ def _disagreements(by_observed: dict[str, list[Behaviour]], targets: dict[str, T
 
 
 def _finding(own: list[Behaviour], others: list[list[Behaviour]], target: TargetInfo) -> Finding:
-    example, usual = own[0], others[0][0]
+    example, usual = own[0], (others[0] if others else own)[0]
     identity = (target.framework, target.device, example.operation, example.topic, example.observed)
     finding_id = f"{PREFIX}{_slug(f'{example.operation} {example.topic}')}-{_digest(*identity)}"
     # The id is shared by every version of a framework, and their scripts may differ.
@@ -57,7 +65,7 @@ def _finding(own: list[Behaviour], others: list[list[Behaviour]], target: Target
         kind = Kind.WRONG_VALUE
     else:
         kind = Kind.REJECTS_VALID if _raises(example) else Kind.ACCEPTS_INVALID
-    here, elsewhere = (f'"{side[0].observed}" in {_names(side, 1)}' for side in (own, others[0]))
+    sides = "; ".join(f'"{side[0].observed}" in {_names(side, 1)}' for side in (own, *others[:1]))
     return Finding(
         id=finding_id,
         target=target.id,
@@ -65,13 +73,13 @@ def _finding(own: list[Behaviour], others: list[list[Behaviour]], target: Target
         mode=example.mode,
         verdict=Verdict.DIFFERENCE,
         kind=kind,
-        summary=f"{example.topic}: {here}; {elsewhere}",
+        summary=f"{example.topic}: {sides}",
         reproducer=f"repro/{name}.py" if example.script else "",
         script=example.script,
         operation=example.operation,
         rule="\n".join(
             [
-                "The documentation leaves this open on at least one side.",
+                f"The documentation leaves this open{' on at least one side' if others else ''}.",
                 *(f"{side[0].observed}: {_names(side, 40)}" for side in (own, *others)),
             ]
         ),
@@ -96,6 +104,10 @@ def _names(side: list[Behaviour], limit: int) -> str:
     """An API is named with its mode only where its eager call is not on this side."""
     eager = {behaviour.api for behaviour in side if behaviour.mode == "eager"}
     return listing((b.api if b.api in eager else f"{b.api} ({b.mode})" for b in side), limit)
+
+
+def _is_drawback(behaviour: Behaviour) -> bool:
+    return behaviour.observed in DRAWBACKS
 
 
 def _raises(behaviour: Behaviour) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from scattercheck.engine.classify.classifier import Classifier
 from scattercheck.engine.describe import grids
 from scattercheck.engine.describe.finding import docstring
+from scattercheck.engine.describe.memory import peak_memory
 from scattercheck.engine.execute.pool import Execution
 from scattercheck.engine.execute.trial import Trial
 from scattercheck.engine.generate.cases import Cases
@@ -17,6 +18,7 @@ from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.dtypes import BY_NAME, Array, precision
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Index, Operation, Reducer, Rules, Vacant, Winner
+from scattercheck.reports.differences import LOSES_PRECISION, SUMMED_IN_FLOAT16
 from scattercheck.reports.result import Behaviour
 from scattercheck.strategies.draw import Value
 from scattercheck.strategies.space import Form
@@ -26,6 +28,9 @@ _WRITES = (Operation.SCATTER_ELEMENTS, Operation.SCATTER_ND, Operation.SCATTER_S
 _COLLIDING: dict[str, Value] = {"indices": "all the same", "count.0": 3}
 _OPEN = (Index.NOT_STATED, Index.UNDEFINED)
 FILLS = 6
+# So many terms that a half-precision total stops growing, and the share of the result that counts as lost. Rounding
+# the result once costs under a tenth of that.
+TERMS, LOSS = 4200, 0.05
 
 
 @dataclass(frozen=True)
@@ -79,12 +84,34 @@ def _indexed(form: Form) -> bool:
     return bool(form.takes & {"index", "indices", "key"}) and "fill" not in form.takes and not grows
 
 
-def _reduces(*reducers: Reducer) -> Callable[[Form], bool]:
+def _reduces(*reducers: Reducer, of_rows: bool = False) -> Callable[[Form], bool]:
     def applies(form: Form) -> bool:
         collides = form.operation is Operation.SEGMENT or (form.operation in _WRITES and "updates" in form.takes)
-        return collides and form.rules.reducer in reducers and not form.rules.buffered and "rows" not in form.takes
+        selects = "rows" in form.takes and not of_rows
+        return collides and form.rules.reducer in reducers and not form.rules.buffered and not selects
 
     return applies
+
+
+def _accumulator(dtype: str, name: str, term: int, *reducers: Reducer) -> BehaviourProbe:
+    topic, kept, lost = f"accumulator precision ({dtype} {name})", "is kept", LOSES_PRECISION
+    if (dtype, name) == ("float16", "sum"):
+        # Stored results have these words.
+        topic, kept, lost = "accumulator precision", "float16 is summed in a wider type", SUMMED_IN_FLOAT16
+
+    def classify(execution: Execution, actual: Array) -> str:
+        result = execution.trial.demands.result
+        assert result is not None
+        exact, seen = (np.abs(array.astype(float)).max(initial=0) for array in (result.value, actual))
+        return kept if abs(seen - exact) <= LOSS * exact else lost
+
+    return BehaviourProbe(
+        lambda rules: topic,
+        _reduces(*reducers, of_rows=True),
+        {"indices": "all the same", "dtype": dtype, "large index count": TERMS},
+        classify,
+        values=lambda dtype, steps: np.full(steps.shape, term),
+    )
 
 
 def _outlier(kind: str) -> dict[str, Value]:
@@ -127,12 +154,15 @@ PROBES = (
         _first_fit(lambda rules: {v.value: rules.but(vacant=v) for v in list(Vacant)[1:]}, "something else"),
         lambda rules: rules.vacant is not Vacant.NOT_STATED,
     ),
-    BehaviourProbe(
-        lambda rules: "accumulator precision",
-        _reduces(Reducer.ADD),
-        {"indices": "all the same", "dtype": "float16", "large index count": 4200},
-        lambda execution, actual: "float16 is summed in " + ("a wider type" if actual.max() >= 4200 else "float16"),
-        values=lambda dtype, steps: np.ones(steps.shape),
+    *(
+        probe
+        for dtype in ("float16", "bfloat16")
+        for probe in (
+            _accumulator(dtype, "sum", 1, Reducer.ADD, Reducer.SUB),
+            # With ones, a total and a count that stop at the same number would give the right mean.
+            _accumulator(dtype, "mean", 3, Reducer.MEAN),
+            _accumulator(dtype, "sqrt_n", 1, Reducer.SQRT_N),
+        )
     ),
     BehaviourProbe(
         lambda rules: "denormals",
@@ -166,12 +196,14 @@ def observe(classifier: Classifier) -> Iterator[Behaviour]:
                 continue
             done.add(topic)
             structure = build(spec.space, {**probe.pins, "form": form.name, "key.0": "tensor"})
-            if not any(slot.filler for slot in structure.slots.values()):
+            lacks_dtype = structure.dtype != probe.pins.get("dtype", structure.dtype)
+            if lacks_dtype or not any(slot.filler for slot in structure.slots.values()):
                 continue
             batch = Cases(structure, 0, 1 if structure.elements > 100 else 3 if probe.values else FILLS).batch()
             trial = classifier.prepare(Cases.of(structure, _with_values(batch, probe)))
             if isinstance(trial, Trial) and (found := _behaviour(spec, probe, topic, classifier.pool.run(trial))):
                 yield found
+    yield from peak_memory(classifier)
 
 
 def _behaviour(spec: CheckSpec, probe: BehaviourProbe, topic: str, execution: Execution) -> Behaviour | None:

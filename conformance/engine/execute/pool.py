@@ -109,6 +109,14 @@ class WorkerPool:
         """The first compilation in a process takes dozens of times as long as the later ones."""
         return self.timeout * (1 + variant.cost.shape / 40)
 
+    def evaluate(self, variant: Variant, source: str, expression: str) -> object:
+        """Run source in the variant's worker. Gives the value of the expression, or None if either fails."""
+        try:
+            return self._worker(variant.setup).ask(self.patience(variant), "define", source, expression)[1]
+        except Died:
+            self.restart(variant.setup)
+            return None
+
     def run(self, trial: Trial, cases: Cases | None = None) -> Execution:
         """`cases` go into the worker's history."""
         variant, (message, sent) = trial.binding.variant, trial.message()
