@@ -93,17 +93,16 @@ def _reduces(*reducers: Reducer, of_rows: bool = False) -> Callable[[Form], bool
     return applies
 
 
-def _accumulator(dtype: str, name: str, term: int, *reducers: Reducer) -> BehaviourProbe:
+def _accumulator(dtype: str, name: str, term: int, exact: float, *reducers: Reducer) -> BehaviourProbe:
+    """All TERMS updates have the value `term`, and land on one element, which should come to `exact`."""
     topic, kept, lost = f"accumulator precision ({dtype} {name})", "is kept", LOSES_PRECISION
     if (dtype, name) == ("float16", "sum"):
         # Stored results have these words.
         topic, kept, lost = "accumulator precision", "float16 is summed in a wider type", SUMMED_IN_FLOAT16
 
     def classify(execution: Execution, actual: Array) -> str:
-        result = execution.trial.demands.result
-        assert result is not None
-        exact, seen = (np.abs(array.astype(float)).max(initial=0) for array in (result.value, actual))
-        return kept if abs(seen - exact) <= LOSS * exact else lost
+        scaled = exact * execution.trial.batch.constants.get("alpha", 1)
+        return kept if abs(np.abs(actual.astype(float)).max() - scaled) <= LOSS * scaled else lost
 
     return BehaviourProbe(
         lambda rules: topic,
@@ -158,10 +157,10 @@ PROBES = (
         probe
         for dtype in ("float16", "bfloat16")
         for probe in (
-            _accumulator(dtype, "sum", 1, Reducer.ADD, Reducer.SUB),
+            _accumulator(dtype, "sum", 1, TERMS, Reducer.ADD, Reducer.SUB),
             # With ones, a total and a count that stop at the same number would give the right mean.
-            _accumulator(dtype, "mean", 3, Reducer.MEAN),
-            _accumulator(dtype, "sqrt_n", 1, Reducer.SQRT_N),
+            _accumulator(dtype, "mean", 3, 3, Reducer.MEAN),
+            _accumulator(dtype, "sqrt_n", 1, TERMS**0.5, Reducer.SQRT_N),
         )
     ),
     BehaviourProbe(

@@ -6,7 +6,9 @@ The search's worker screens the calls, which is cheap. A script in a fresh proce
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
+from itertools import islice
 from math import nan, prod
+from typing import NamedTuple
 
 from scattercheck.engine.classify.classifier import OUT_OF_MEMORY, Classifier
 from scattercheck.engine.describe import grids
@@ -64,20 +66,34 @@ def memory_used():
 '''
 
 
+class Call(NamedTuple):
+    large: Trial
+    # The simplest call of its form. What that takes is not held against the large one.
+    small: Trial
+
+
 def peak_memory(classifier: Classifier) -> Iterator[Behaviour]:
-    """From the first form that makes large calls. Nothing, where memory cannot be measured."""
+    """One behaviour for the API. None if memory cannot be measured, or no large call returns."""
     spec, pool = classifier.spec, classifier.pool
     if sys.platform != "linux" or spec.target.device != "cpu":
         return
-    for form in spec.space.forms:
-        small = _trial(classifier, form, {})
-        if small is None or not _reset(pool, small) or not (trials := list(_large_calls(classifier, form))):
-            continue
-        suspects = trials if _is_suspect(pool, small, trials) else []
-        scripts = ((trial, _script(small, trial)) for trial in suspects)
-        trial, script = next((each for each in scripts if _shows(pool, *each)), (trials[0], ""))
-        yield _behaviour(classifier, trial, script)
+    smalls = [trial for form in spec.space.forms if (trial := _trial(classifier, form, {}))]
+    if not smalls or not _reset(pool, smalls[0]):
         return
+    made = (Call(large, small) for small in smalls for large in _large_calls(classifier, small.structure.form))
+    # Where each shape costs a compilation, one call has to do.
+    calls = list(islice(made, 1 if smalls[0].binding.variant.cost.shape else None))
+    if not calls:
+        return
+    # One reading serves all the calls, as it takes longer than they do. The first may be of setting up or compiling.
+    larges = [call.large for call in calls]
+    limit = min(map(_limit, larges))
+    if not (_reading(pool, larges[0]) <= limit or _used_by(pool, *larges) <= limit):
+        for call in calls:
+            if _is_suspect(pool, call) and _shows(pool, call.large, script := _script(call)):
+                yield _behaviour(classifier, call.large, script)
+                return
+    yield _behaviour(classifier, calls[0].large, "")
 
 
 def _trial(classifier: Classifier, form: Form, pins: Mapping[str, Value], extents: Sequence[str] = ()) -> Trial | None:
@@ -99,9 +115,6 @@ def _large_calls(classifier: Classifier, form: Form) -> Iterator[Trial]:
             execution = classifier.pool.run(trial)
             if execution.returned:
                 yield trial
-                if trial.binding.variant.cost.shape:
-                    # Each further shape would cost a compilation.
-                    return
             if not OUT_OF_MEMORY.search(execution.error or ""):
                 break
 
@@ -123,33 +136,33 @@ def _reset(pool: WorkerPool, trial: Trial) -> bool:
     return pool.evaluate(trial.binding.variant, f"{METER}\nreset_meter()", "True") is True
 
 
-def _is_suspect(pool: WorkerPool, small: Trial, trials: Sequence[Trial]) -> bool:
-    """The calls have been made once since a reset. One reading serves them all, as it takes longer than they do."""
+def _reading(pool: WorkerPool, trial: Trial) -> float:
+    """NaN, which is within no limit, if the worker has been replaced since the reset."""
+    used = pool.evaluate(trial.binding.variant, "", "memory_used()")
+    return used if isinstance(used, int) else nan
 
-    def reading() -> float:
-        # A worker that was replaced has none.
-        used = pool.evaluate(small.binding.variant, "", "memory_used()")
-        return used if isinstance(used, int) else nan
 
-    def again(*calls: Trial) -> float:
-        _reset(pool, small)
-        for trial in calls:
-            pool.run(trial)
-        return reading()
+def _used_by(pool: WorkerPool, *trials: Trial) -> float:
+    _reset(pool, trials[0])
+    for trial in trials:
+        pool.run(trial)
+    return _reading(pool, trials[0])
 
-    limit = min(map(_limit, trials))
-    # The first reading may be of a compiler, and the second of what the framework does for any call.
-    if reading() <= limit or (used := again(*trials)) <= limit:
+
+def _is_suspect(pool: WorkerPool, call: Call) -> bool:
+    """As the script measures it. The large call has been made once already."""
+    if (used := _used_by(pool, call.large)) <= _limit(call.large):
         return False
-    pool.run(small)
-    return not used - again(small) <= limit
+    pool.run(call.small)
+    return not used - _used_by(pool, call.small) <= _limit(call.large)
 
 
-def _script(small: Trial, trial: Trial) -> str:
+def _script(call: Call) -> str:
+    trial, small = call
     steps = (
         "# Each call is measured the second time, so that setting up and compiling do not count.",
         *(small, "reset_meter()", small, "small = memory_used()\n"),
-        *(trial, "reset_meter()", trial, "needed = memory_used() - small\n"),
+        *(trial, "reset_meter()", trial, "needed = max(memory_used() - small, 0)\n"),
         f'print("inputs and result: {_bytes(trial) / 1e6:.3f} MB")',
         'print(f"the call needs {needed / 1e6:.0f} MB more than the small one")',
         f"raise SystemExit(1 if needed > {_limit(trial)} else 0)",
