@@ -61,7 +61,7 @@ def test_two_versions_of_one_framework_in_one_run(shell):
     shell("run --target toy --target toy@older --api toy.scatter_add", 1)
     result = shell.result()
     assert {each["id"]: each["version"] for each in result["targets"]} == {"toy": "1.0", "toy@older": "0.9"}
-    assert [finding["target"] for finding in result["findings"]] == ["toy@older"]
+    assert [each["target"] for each in result["findings"] if each["verdict"] == "violation"] == ["toy@older"]
 
 
 def test_a_fixed_entry_is_reported_and_dropped(shell, faulty, call):

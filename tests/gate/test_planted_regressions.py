@@ -150,7 +150,7 @@ def test_a_known_race_is_green_whether_or_not_it_shows(mode):
 
 def test_a_race_that_the_baseline_may_have_missed_is_reported_and_does_not_fail_the_gate():
     result = gate("races_seldom", baseline_of("scatter_add", nb.scatter_add), nb.scatter_add)
-    assert [(finding.rare, finding.tolerated) for finding in result.findings] == [(True, True)]
+    assert [(f.rare, f.tolerated) for f in result.findings if f.verdict is Verdict.VIOLATION] == [(True, True)]
     assert (exit_code(result), result.checks[0].verdict) == (0, Verdict.VIOLATION)
 
 

@@ -70,7 +70,7 @@ def account(result):
 
 def test_the_result_depends_neither_on_jobs_nor_on_shards(several):
     whole = run(several, seed=3)
-    assert len(whole.findings) == 3
+    assert sum(finding.verdict is Verdict.VIOLATION for finding in whole.findings) == 3
     assert account(run(several, seed=3, jobs=2)) == account(whole)
     assert account(merge([run(several, seed=3, shard=(index, 2)) for index in (2, 1)])) == account(whole)
 

@@ -211,3 +211,15 @@ def observation(trial: Trial, actual: Array | None) -> str:
     raised = ['print("actual:", type(error).__name__, error)', f"seen = {actual is None}"]
     lines = [*inputs, *_guarded(making, raised, ['print("actual:", actual)', f"seen = {same}"])]
     return _script(trial, [source], [*lines, "raise SystemExit(1 if seen else 0)"])
+
+
+def in_steps(trial: Trial, definitions: str, steps: Sequence[str | Trial]) -> str:
+    """A script for the target of `trial`. A step is source, or a trial whose first call is made and waited for."""
+    lines = []
+    for step in steps:
+        if isinstance(step, str):
+            lines.append(step)
+        else:
+            source, inputs, making = _call(step, 0)
+            lines += filter(None, [source, *inputs, *making, step.numpy_source("result")])
+    return _script(trial, [definitions], lines)
