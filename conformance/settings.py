@@ -17,12 +17,12 @@ class Profile:
     shapes: float
     # An eager check also covers the triples that select a kernel, and the small spaces.
     triples: bool = False
+    # And it measures the peak memory of large calls.
+    memory: bool = False
     # Without a budget: the share of a check's structures that Hypothesis draws.
     drawn: float = 0.1
     # With one: the share of a check's time after which Hypothesis takes over, if it has not yet.
     planned_time: float = 0.75
-    # Eager checks too take the runner's shortcuts.
-    eager_shortcuts: bool = False
     # Seconds to search if no budget is given.
     budget: float | None = None
     # The covering arrays too depend on the seed, and each run leaves a corpus for the next.
@@ -38,11 +38,18 @@ PROFILES = {
         other_modes=60,
         shapes=12,
         drawn=0.05,
-        eager_shortcuts=True,
     ),
-    "ci": Profile(modes=MODES, frameworks=_FOUR, other_modes=200, shapes=14, triples=True),
+    "ci": Profile(modes=MODES, frameworks=_FOUR, other_modes=200, shapes=14, triples=True, memory=True),
     "deep": Profile(
-        modes=MODES, frameworks=_FOUR, other_modes=200, shapes=14, triples=True, planned_time=0.4, budget=3600, fresh=True
+        modes=MODES,
+        frameworks=_FOUR,
+        other_modes=200,
+        shapes=14,
+        triples=True,
+        memory=True,
+        planned_time=0.4,
+        budget=3600,
+        fresh=True,
     ),
 }
 

@@ -109,8 +109,10 @@ def _checks(result: Result) -> list[dict[str, object]]:
         keys = ("target", "api", "mode", "operation", "cases", "structures", "note", "fixed", "recipe")
         row: dict[str, object] = {key: getattr(check, key) for key in keys}
         row |= {"state": _state(check, violations.get(check_key(check), [])), "ran": has_run(check)}
-        # Most checks have none of these, and the page is the smaller without them.
+        # Many checks lack these, and the page is the smaller without them.
         seldom = {
+            "pairs": check.pairs.total and check.pairs,
+            "triples": check.triples.total and check.triples,
             "skipped": check.skipped,
             "excused": check.excused,
             "cutShort": check.cut_short,

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scattercheck.reports.baseline_model import RACE_NOT_SHOWN
+from scattercheck.reports.coverage import percent
 from scattercheck.reports.result import Behaviour, Check, Finding, Kind, Result, Standing, Verdict
 from scattercheck.reports.wording import clipped, plural
 
@@ -155,6 +156,8 @@ class Counts:
     # Cases, by reason.
     skipped: Counter[str]
     excused: Counter[str]
+    # For each mode that has one, the share of the pairs of choices that its checks covered.
+    pairs: dict[str, str]
 
 
 def count(result: Result) -> Counts:
@@ -181,6 +184,11 @@ def count(result: Result) -> Counts:
         lost=sum(bool(check.lost) for check in result.checks),
         skipped=skipped,
         excused=excused,
+        pairs={
+            mode: share
+            for mode in sorted({check.mode for check in result.checks}, key=lambda mode: (mode != "eager", mode))
+            if (share := percent(check.pairs for check in result.checks if check.mode == mode))
+        },
     )
 
 
@@ -228,6 +236,9 @@ def extent(result: Result, counts: Counts) -> str:
 def asides(counts: Counts) -> list[str]:
     """What a run left out in the ordinary way. None of it is cause for alarm."""
     notes = []
+    if counts.pairs:
+        shares = ", ".join(f"{share} in {mode}" for mode, share in counts.pairs.items())
+        notes.append(clipped(f"Pairs of choices covered: {shares}.", 300))
     if counts.skipped or counts.excused:
         notes.append(f"{plural(counts.skipped.total(), 'case')} skipped, {counts.excused.total():,} excused.")
     if counts.quiet_races:

@@ -31,7 +31,7 @@ def render_summary(result: Result) -> str:
     lines = [f"<!-- {MARK} -->", "", f"## scattercheck: {headline(result, counts)}", ""]
     for caveat in caveats(result, counts):
         lines += [f"> **{md.text(caveat)}**", ""]
-    totals = " ".join([f"{extent(result, counts)}; {md.text(settings(result))}.", *asides(counts)])
+    totals = " ".join([f"{extent(result, counts)}; {md.text(settings(result))}.", *map(md.text, asides(counts))])
     lines += [totals, "", *_targets(result)]
 
     where = ("Target", "API", "Mode")

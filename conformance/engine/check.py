@@ -11,6 +11,7 @@ from scattercheck.engine.classify.ruling import Reason
 from scattercheck.engine.classify.support import Capability
 from scattercheck.engine.describe.behaviours import observe
 from scattercheck.engine.describe.finding import describe
+from scattercheck.engine.describe.memory import peak_memory
 from scattercheck.engine.execute.health import StartedTarget
 from scattercheck.engine.execute.hosts import HostFailed
 from scattercheck.engine.execute.pool import WorkerPool
@@ -65,8 +66,7 @@ def run_check(
         entries = expected.entries if expected else ()
         return CheckResult(replace(blank(spec, Verdict.UNSUPPORTED, note), unreplayed={e.id: note for e in entries}))
     started, profile, strict = time.monotonic(), PROFILES[settings.profile], spec.mode.strict
-    # Unless the profile says otherwise, the checks that cover every pair have the framework's own settings.
-    shortcuts = spec.runner.shortcuts.get(spec.mode.name, "") * (profile.eager_shortcuts or not is_thorough(spec))
+    shortcuts = spec.runner.shortcuts.get(spec.mode.name, "")
     searching, shrinking, exact = (
         Classifier(spec, WorkerPool(target, settings.timeout, guarded=strict, shortcuts=source, inherits=inherits))
         for source, inherits in ((shortcuts, not strict), (shortcuts, False), ("", False))
@@ -85,7 +85,7 @@ def run_check(
             if spec.mode.reference is None and search.tally.has_valid and not spec.first_contract.recipe:
                 if any(fault.is_stateful for fault in triage.faults):
                     searching.pool.restart()
-                behaviours = tuple(observe(searching))
+                behaviours = (*observe(searching), *(peak_memory(searching) if profile.memory else ()))
     except (HostFailed, NotCompiled) as error:
         problem = str(error)
     except Exception:

@@ -23,6 +23,12 @@ const selectChecks = (filters, extraText = () => []) =>
 const lossLines = (check) => (check.lost ?? []).map((line) => h("div", null, badge("lost", "lost"), " ", line));
 const casesLeftOut = (check, outcome) => Object.values(check[outcome] ?? {}).reduce((sum, cases) => sum + cases, 0);
 
+// The share of the pairs or the triples of choices that some checks met. Rounded down, so that 100% means all.
+function covered(group, kind) {
+  const sum = (field) => group.reduce((total, check) => total + (check[kind]?.[field] ?? 0), 0);
+  return sum("total") > 0 ? `${Math.floor((100 * sum("met")) / sum("total"))}%` : "";
+}
+
 // What a check did not do, a sentence each.
 const gapsOf = (check) => [
   ...(check.cutShort ? [`Cut short: ${check.cutShort}`] : []),
@@ -64,11 +70,12 @@ function matrixCell(group, scope) {
   const states = statesIn(group);
   const { sign, tone } = STATES[states[0]];
   const judged = group.filter(wasJudged);
+  const pairs = covered(group, "pairs");
   const label = `${scope.operation}, ${targetName(scope.target)}, ${scope.mode}: ` +
-    states.map((state) => `${inState(group, state)} ${STATES[state].word}`).join(", ");
+    states.map((state) => `${inState(group, state)} ${STATES[state].word}`).join(", ") + (pairs && `; ${pairs} of pairs covered`);
   return h(`td.${tone}`, null,
     h("a", { href: href("checks", scope), title: label, "aria-label": label },
-      sign, judged.length > 0 && h("small", null, `${judged.filter(passed).length}/${judged.length}`)));
+      sign, judged.length > 0 && h("small", null, `${judged.filter(passed).length}/${judged.length}`), pairs && h("small", null, pairs)));
 }
 
 function matrix(selected, search) {
@@ -89,7 +96,7 @@ function matrix(selected, search) {
       divided(({ target, mode }) => matrixCell(groups.get([operation, target, mode].join("\n")), { operation, target, mode, q: search })));
   return [
     h("p.legend", null, joined(Object.keys(STATES).map((state) => badge(state)), " ")),
-    h("p.muted", null, "A cell shows its worst state, then how many of the APIs judged passed. It is blank where there is no API."),
+    h("p.muted", null, "A cell shows its worst state, how many of the APIs judged passed, and the share of the pairs of choices that they covered. It is blank where there is no API."),
     scroller("Matrix", h("table.matrix", null,
       h("thead", null,
         h("tr", null, h("th.corner", { rowspan: 2, scope: "col" }, "Operation"),
@@ -120,13 +127,15 @@ function checksView(filters) {
     h("tr", null, apiCell(check), cells(check.mode, badge(check.state)),
       h("td.number", { "data-label": "Cases" }, number(check.cases)),
       h("td.number", { "data-label": "Structures" }, number(check.structures)),
+      [["pairs", "Pairs"], ["triples", "Triples"]].map(([kind, label]) =>
+        h("td.number", { "data-label": label, title: check[kind] && `${number(check[kind].met)} of ${number(check[kind].total)}` }, covered([check], kind))),
       h("td.text", null, check.note, lossLines(check),
         (found.get(key(check)) ?? []).map((finding) => h("div", null, h("a", { href: findingHref(finding) }, finding.summary))),
         check.fixed.map((id) => h("div", null, badge("conforms", "fixed"), " ", code(id))),
         gapsOf(check).map((gap) => h("div.muted", null, gap))));
   return {
     tally: `${number(selected.length)} of ${plural(checks.length, "check")}. A check is one API in one mode on one target.`,
-    content: pagedTable("table.stacked", "Checks", ["API", "Mode", "Verdict", "Cases", "Structures", "Findings and notes"], selected, row),
+    content: pagedTable("table.stacked", "Checks", ["API", "Mode", "Verdict", "Cases", "Structures", "Pairs", "Triples", "Findings and notes"], selected, row),
   };
 }
 

@@ -11,7 +11,7 @@ import pytest
 
 from scattercheck.engine.classify.classifier import Classifier
 from scattercheck.engine.describe.behaviours import observe
-from scattercheck.engine.describe.memory import IN_PROPORTION, TOPIC
+from scattercheck.engine.describe.memory import IN_PROPORTION, TOPIC, peak_memory
 from scattercheck.engine.execute.pool import WorkerPool
 from scattercheck.engine.plan.checks import Key
 from scattercheck.engine.session import Session
@@ -45,7 +45,12 @@ def observer(target):
     """Observes without a search. All APIs share one worker, so each meets the peak and the pools of the others."""
     with Session([target], Settings(modes=("eager",))) as session:
         pool = WorkerPool(session.started[target.id], 60)
-        yield lambda api: {b.topic: b for b in observe(Classifier(session.spec(Key(target.id, api, "eager")), pool))}
+
+        def behaviours(api):
+            classifier = Classifier(session.spec(Key(target.id, api, "eager")), pool)
+            return {found.topic: found for found in (*observe(classifier), *peak_memory(classifier))}
+
+        yield behaviours
         pool.restart()
 
 
@@ -79,7 +84,7 @@ def test_each_accumulator_is_observed(seen, name, topic, observed):
 
 @on_linux
 def test_a_lone_api_gets_a_difference_whose_script_exits_1_until_it_is_mended(tmp_path):
-    [found] = planted_runner.run(planted("table_on_the_heap")).findings
+    [found] = planted_runner.run(planted("table_on_the_heap"), profile="ci").findings
     assert found.verdict is Verdict.DIFFERENCE
     assert found.summary == f'{TOPIC}: "{EXCESS_MEMORY}" in table_on_the_heap'
     mended = found.script.replace("planted_costs.table_on_the_heap", "numpy_backend.take")

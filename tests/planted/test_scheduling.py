@@ -78,10 +78,9 @@ def test_a_mode_that_stalls_on_errors_still_gets_a_bad_index():
     assert [finding.kind.value for finding in findings] == ["accepts-invalid"], told(findings)
 
 
-def test_only_the_quick_search_takes_an_eager_shortcut_and_no_reproducer_does():
+def test_the_search_takes_a_shortcut_and_no_reproducer_does():
     shortcut = "numpy_backend.take = lambda x, axis, index, take=numpy_backend.take: take(x[::-1], axis, index)"
     planted = target([contract("numpy_backend.take", nb.take)], shortcuts={"eager": shortcut})
     findings = run(planted).findings
     assert findings
     assert not any(finding.reproduced or "lambda" in finding.script for finding in findings), told(findings)
-    assert not run(planted, profile="ci").findings

@@ -8,7 +8,6 @@ import numpy as np
 from scattercheck.engine.classify.classifier import Classifier
 from scattercheck.engine.describe import grids
 from scattercheck.engine.describe.finding import docstring
-from scattercheck.engine.describe.memory import peak_memory
 from scattercheck.engine.execute.pool import Execution
 from scattercheck.engine.execute.trial import Trial
 from scattercheck.engine.generate.cases import Cases
@@ -202,7 +201,6 @@ def observe(classifier: Classifier) -> Iterator[Behaviour]:
             trial = classifier.prepare(Cases.of(structure, _with_values(batch, probe)))
             if isinstance(trial, Trial) and (found := _behaviour(spec, probe, topic, classifier.pool.run(trial))):
                 yield found
-    yield from peak_memory(classifier)
 
 
 def _behaviour(spec: CheckSpec, probe: BehaviourProbe, topic: str, execution: Execution) -> Behaviour | None:
