@@ -172,6 +172,7 @@ def _moves_nothing(demands: Demands, outcome: Outcome) -> bool:
     addresses = (array for name, array in demands.arguments.items() if not name.startswith(DATA))
     is_empty = demands.expectation.may_be_empty and 0 in outcome.outputs[0].shape
     # The indices of a subscript broadcast with the true elements of its masks, of which there may be none.
+    # NumPy's indexing guide leaves it open whether a bad one raises then.
     masks = (array for name, array in demands.arguments.items() if name.startswith("mask"))
     is_unused = demands.expectation.condition is Condition.BAD_INDEX and any(not mask.any() for mask in masks)
     return is_empty or is_unused or any(not array.size for array in addresses)

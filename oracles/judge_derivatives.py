@@ -8,7 +8,7 @@ import numpy as np
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.combination import Combination
 from scattercheck.oracles.derivative import Jacobian
-from scattercheck.oracles.dtypes import NAME, Array, DType, Shape, widen
+from scattercheck.oracles.dtypes import NAME, Array, DType, Shape, is_inexact, widen
 from scattercheck.oracles.judge import DATA, Demands, Failure, Goal, Outcome, compare
 
 _SIGNED = np.array([1, -2, 3, -1, 2, -4, 5])
@@ -22,7 +22,8 @@ def signed(batch: Batch, shape: Shape, dtype: DType, first: int) -> Array:
 
 
 def differentiated(demands: Demands) -> Sequence[str]:
-    return [name for name in demands.arguments if name.startswith(DATA)]
+    """A call with mixed dtypes may have integer data. To ask for its gradient would raise before the call is made."""
+    return [name for name, array in demands.arguments.items() if name.startswith(DATA) and is_inexact(array.dtype)]
 
 
 def _linearised(demands: Demands, outcome: Outcome) -> tuple[Combination, Jacobian]:

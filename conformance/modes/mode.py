@@ -35,7 +35,7 @@ class Mode:
     rule_keys: tuple[str, ...] = ()
     # It is about faults of memory and state, so its workers have heap checks and no past.
     strict: bool = False
-    # It transforms a function: it makes valid calls only, and an in-place call works on a copy.
+    # It transforms a function: an in-place call works on a copy.
     transforms: bool = False
     # Its share of the work that a profile gives a mode.
     work: float = 1.0
@@ -67,7 +67,11 @@ class Mode:
         return 1
 
     def makes_invalid_calls(self, variant: Variant) -> bool:
-        return not self.transforms
+        return True
+
+    def invalid(self, batch: Batch, structure: Structure) -> Batch:
+        """What to make the arguments of, where each fill of the batch breaks a rule."""
+        return batch
 
     def times(self, variant: Variant) -> int:
         """How often the program makes its call on one tensor."""

@@ -1,9 +1,12 @@
 """What a runner says about a mode: how its framework runs a call there, and which errors it is excused."""
 
+import ast
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
-from scattercheck.contracts.contract import Holder
+from scattercheck.contracts.contract import Contract, Holder
 
 # A program raises this message if it finds itself run without the compiler.
 NOT_COMPILED = "the call was not compiled"
@@ -59,6 +62,8 @@ class Variant:
     program: str = ""
     # Process-wide settings, made before the first tensor. Variants that differ in these get separate processes.
     setup: str = ""
+    # Where a mode runs under several setups, a few words for this one, such as "one thread".
+    setting: str = ""
     cost: Cost = Cost()
     excuses: tuple[Excuse, ...] = (NOT_IMPLEMENTED,)
     # The dtypes that no tensor can have under its `setup`.
@@ -66,7 +71,7 @@ class Variant:
     holders: tuple[Holder, ...] = (Holder.TENSOR, Holder.VARIABLE, Holder.VARIABLE_OR_REF)
     # The program works on a copy of each argument, so it makes x a variable itself, and x does not change.
     isolated: bool = False
-    # The compiler may turn a write to a tensor into a new value. Then only the result is judged, not the caller's x.
+    # The compiler turns `x[key] = ...` into a new value of the name. Then the caller's x is not judged.
     functional: bool = False
     # The framework reads the program's source file.
     needs_file: bool = False
@@ -78,5 +83,27 @@ class Variant:
     threads: bool = False
     twice: bool = False
 
+    @property
+    def label(self) -> str:
+        """For people."""
+        return self.name if self.setting in self.name else f"{self.name}, {self.setting}"
+
+    def under(self, setting: str, setup: str) -> "Variant":
+        """The same program in a process with other settings."""
+        return replace(self, name=f"{self.name}, {setting}", setting=setting, setup=setup)
+
+    def counterpart(self, others: Sequence["Variant"]) -> "Variant":
+        """Of the variants of another mode, the one to hold it against, so that only the mode differs."""
+        return next((other for other in others if other.setting == self.setting), others[0])
+
+    def rebinds(self, contract: Contract) -> bool:
+        """Whether the caller's x need not show the write. A function or method that writes in place must show it."""
+        return self.functional and contract.holder is Holder.TENSOR and _is_assignment(contract.call)
+
     def excuse_for(self, error: str | None) -> Excuse | None:
         return next((excuse for excuse in self.excuses if error is not None and excuse.covers(error)), None)
+
+
+@cache
+def _is_assignment(call: str) -> bool:
+    return isinstance(ast.parse(call).body[-1], ast.Assign | ast.AugAssign)

@@ -1,5 +1,6 @@
 """JAX."""
 
+from dataclasses import replace
 from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
@@ -14,8 +15,9 @@ from scattercheck.modes.variant import (
 from scattercheck.runners.passing import JAX
 from scattercheck.runners.runner import BFloat16, Device, Runner
 
-# Without x64, JAX narrows 64-bit arrays.
-IMPORTS = 'import jax\n\njax.config.update("jax_enable_x64", True)'
+X64 = 'jax.config.update("jax_enable_x64", %s)'
+# Without x64, which is the default, JAX narrows arrays of these.
+WIDE = ("float64", "int64", "uint64", "complex128")
 
 # Most primitives are compiled for the same shapes in many workers. The folder is in the run's scratch space.
 SHARED_CACHE = """
@@ -31,9 +33,9 @@ def %s($params):
 """
 # JAX's convention for complex numbers is the conjugate of PyTorch's.
 GRAD = """
-def run($params, weights):
+def run($params$and_weights):
     result, pull_back = jax.vjp(lambda $wrt: %s($params), $wrt)
-    return result, *(gradient.conj() for gradient in pull_back(weights.conj()))
+    return result, *(gradient.conj() for gradient in pull_back($weights.conj()))
 """
 JVP = """
 def run($params, $tangents):
@@ -47,6 +49,15 @@ TRACED = (
         "^(ConcretizationType|NonConcreteBooleanIndex|TracerBoolConversion)Error",
     ),
 )
+NARROW_INTEGERS = Excuse(
+    "without x64 a Python integer must fit int32",
+    "^OverflowError: (Python int .* too large to convert|An overflow was encountered while parsing an argument)",
+)
+
+
+def _either_width(variant: Variant) -> tuple[Variant, Variant]:
+    narrow = replace(variant, lacks=WIDE, excuses=(*variant.excuses, NARROW_INTEGERS))
+    return replace(variant, setup=X64 % True, setting="x64 on"), narrow.under("x64 off", X64 % False)
 
 
 def _documentation(api: str) -> str:
@@ -57,7 +68,7 @@ def _documentation(api: str) -> str:
 RUNNER = Runner(
     name="jax",
     module="jax",
-    imports=IMPORTS,
+    imports="import jax",
     shortcuts=dict.fromkeys(MODES, SHARED_CACHE),
     load_contracts=partial(contracts_in, "scattercheck.contracts.jax"),
     devices={
@@ -75,15 +86,15 @@ RUNNER = Runner(
         numpy='np.asarray({}).astype("float32")',
     ),
     modes={
-        "eager": (Variant(name="eager", cost=Cost(0.3, 25)),),
-        "compiled": (Variant(name="jit", program=JIT % "run", cost=Cost(0.15, 40), excuses=TRACED),),
-        "grad": (Variant(name="grad", program=GRAD % "call", cost=Cost(2, 200)),),
-        "compiled-grad": (
+        "eager": _either_width(Variant(name="eager", cost=Cost(0.3, 25))),
+        "compiled": _either_width(Variant(name="jit", program=JIT % "run", cost=Cost(0.15, 40), excuses=TRACED)),
+        "grad": _either_width(Variant(name="grad", program=GRAD % "call", cost=Cost(2, 200))),
+        "compiled-grad": _either_width(
             Variant(name="jit", program=JIT % "compiled" + GRAD % "compiled", cost=Cost(1, 120), excuses=TRACED),
         ),
-        "jvp": (Variant(name="jvp", program=JVP, cost=Cost(2, 150)),),
-        "vmap": (Variant(name="vmap", program=VMAP, cost=Cost(2, 120), excuses=TRACED),),
-        "sequence": (Variant(name="default dispatch", cost=Cost(0.3, 50)),),
+        "jvp": _either_width(Variant(name="jvp", program=JVP, cost=Cost(2, 150))),
+        "vmap": _either_width(Variant(name="vmap", program=VMAP, cost=Cost(2, 120), excuses=TRACED)),
+        "sequence": _either_width(Variant(name="default dispatch", cost=Cost(0.3, 50))),
     },
     poisons="CUDA_ERROR",
     remedy="Install jax and jaxlib of matching versions in that interpreter.",

@@ -18,7 +18,7 @@ from scattercheck.runners.runner import BFloat16, Device, Runner
 # Dispatch is asynchronous by default, so that an error may surface in a later call. Only the single-threaded
 # calls of `sequence` keep that.
 BLOCKING = "mindspore.runtime.launch_blocking()"
-# Idle kernel threads spin, which takes a fifth of the time. `sequence` keeps them, as does `eager` but in `quick`.
+# Idle kernel threads spin, which takes a fifth of the time. `sequence` and the first variant of `eager` keep them.
 ONE_THREAD = "mindspore.device_context.cpu.op_tuning.threads_num(1)"
 
 # A tensor argument is a constant to the interpreter, and a variable in a graph.
@@ -30,9 +30,9 @@ def run($params):
     return call($params)
 """
 GRAD = """
-def run($params, weights):
+def run($params$and_weights):
     result, pull_back = mindspore.vjp(lambda $wrt: call($params), $wrt)
-    return result, *pull_back(weights)
+    return result, *pull_back($weights)
 """
 # mindspore.jvp compiles anew on each call, and refuses a tuple of one tangent.
 JVP = """
@@ -76,6 +76,7 @@ NOT_MAPPED = (
 )
 # A lock promises that no update is lost, not that PyNative takes calls from any thread. Its errors there vary.
 NOT_THREAD_SAFE = Excuse("PyNative does not promise to take calls from several threads", "")
+EAGER = Variant(name="eager", setup=BLOCKING, setting="default threads", cost=Cost(0.12), excuses=KERNELS)
 
 # On NumPy 2 only some calls fail, so the version is the one reliable sign.
 HEALTH = """
@@ -108,7 +109,7 @@ RUNNER = Runner(
         numpy='{}.asnumpy().astype("float32")',
     ),
     modes={
-        "eager": (Variant(name="eager", setup=BLOCKING, cost=Cost(0.12), excuses=KERNELS),),
+        "eager": (EAGER, EAGER.under("one thread", f"{BLOCKING}\n{ONE_THREAD}")),
         "graph": (
             Variant(
                 name="jit",
@@ -160,7 +161,7 @@ RUNNER = Runner(
             ),
         ),
     },
-    shortcuts=dict.fromkeys(("eager", "grad", "graph", "jvp", "vmap"), ONE_THREAD),
+    shortcuts=dict.fromkeys(("grad", "graph", "jvp", "vmap"), ONE_THREAD),
     environment={"GLOG_v": "3"},
     variable="mindspore.Parameter({})",
     # Tensor.copy divides by one, which loses denormals in a graph, and Tensor.clone has no CPU kernel.

@@ -46,11 +46,11 @@ ON_VARIABLE = """x = tf.compat.v1.Variable(x, use_resource=%s)
         if result is x:  # The op has no output to fetch, so run it before the variable is read.
             session.run(session.graph.get_operations()[-1])"""
 GRAD = """
-def run($params, weights):
+def run($params$and_weights):
     with tf.GradientTape() as tape:
         tape.watch([$wrt])
         result = %s($params)
-    gradients = tape.gradient(result, [$wrt], weights, unconnected_gradients="zero")
+    gradients = tape.gradient(result, [$wrt], $weights, unconnected_gradients="zero")
     return result, *map(tf.convert_to_tensor, gradients)
 """
 JVP = """
@@ -84,9 +84,11 @@ NO_DERIVATIVE = Excuse("the operator has no derivative", "^LookupError: .*([Nn]o
 XLA_LIMITS = (
     Excuse("XLA has no kernel", "Detected unsupported operations"),
     Excuse("XLA has no bad_indices_policy", "bad_indices_policy is not supported"),
-    Excuse("XLA has no stitch that leaves a gap", "not all indices are used"),
 )
 DERIVATIVES = (*KERNELS, NO_DERIVATIVE)
+EAGER = Variant(name="eager", setting="two threads", cost=Cost(0.06, view=0.15), excuses=KERNELS)
+# It takes precedence over TF_NUM_INTRAOP_THREADS.
+ONE_THREAD = "tf.config.threading.set_intra_op_parallelism_threads(1)"
 
 
 def _session(name: str, build: str, cost: float, *holders: Holder) -> Variant:
@@ -119,7 +121,7 @@ RUNNER = Runner(
         numpy='{}.numpy().astype("float32")',
     ),
     modes={
-        "eager": (Variant(name="eager", cost=Cost(0.06, view=0.15), excuses=KERNELS),),
+        "eager": (EAGER, EAGER.under("one thread", ONE_THREAD)),
         "session": (
             _session("constants", ON_CONSTANTS, 2, Holder.TENSOR),
             _session("ref variable", ON_VARIABLE % False, 5, Holder.REF, Holder.VARIABLE_OR_REF),

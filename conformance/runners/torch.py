@@ -1,5 +1,6 @@
 """PyTorch."""
 
+from dataclasses import replace
 from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
@@ -17,12 +18,13 @@ from scattercheck.runners.runner import BFloat16, Device, Runner, is_before
 
 # Two threads, whatever the machine has, so that parallel kernels run and a seed repeats.
 SETUP = "torch.set_num_threads(2)"
+TWO_THREADS = "two threads"
 
 GRAD = """
-def run($params, weights):
+def run($params$and_weights):
     $wrt = [tensor.detach().requires_grad_() for tensor in ($wrt)]
     result = %s($params)
-    gradients = torch.autograd.grad(result, ($wrt), weights, materialize_grads=True)
+    gradients = torch.autograd.grad(result, ($wrt), $weights, materialize_grads=True)
     return result, *(gradient.to_dense() for gradient in gradients)
 """
 JVP = """
@@ -71,7 +73,11 @@ DERIVATIVES = (
 GRAPH_BREAK = Excuse("Dynamo cannot trace the call", "^Unsupported")
 NOT_MAPPED = (
     Excuse("vmap has no rule for the operator", "Batching rule not implemented"),
-    Excuse("vmap cannot make a shape that depends on mapped data", "vmap: .*We (cannot|do not) support"),
+    Excuse(
+        "vmap cannot make a shape that depends on mapped data",
+        # An empty mapped mask gets past the check that says so, and is then refused for its extra axis.
+        r"vmap: .*We (cannot|do not) support|The shape of the mask \[[\d, ]*\b0\b[\d, ]*\] at index",
+    ),
 )
 NOT_DETERMINISTIC = Excuse("no deterministic kernel", "does not have a deterministic implementation")
 
@@ -82,6 +88,7 @@ def _compiled(name: str, program: str, shape: float, excuses: tuple[Excuse, ...]
         excuses=(*excuses, GRAPH_BREAK),
         program=program,
         setup=COMPILE_SETUP,
+        setting=TWO_THREADS,
         cost=Cost(0.1, shape),
         # Older versions of Dynamo import the module of each function that they inline.
         needs_file=True,
@@ -89,7 +96,12 @@ def _compiled(name: str, program: str, shape: float, excuses: tuple[Excuse, ...]
     )
 
 
-EAGER = Variant(name="eager", setup=SETUP, cost=Cost(0.012), excuses=KERNELS)
+def _with_one_thread(first: Variant, *others: Variant) -> tuple[Variant, ...]:
+    """Some kernels have a path for it, and only with it does Inductor generate its own code for a summing scatter."""
+    return first, *others, first.under("one thread", first.setup.replace(SETUP, "torch.set_num_threads(1)"))
+
+
+EAGER = Variant(name="eager", setup=SETUP, setting=TWO_THREADS, cost=Cost(0.012), excuses=KERNELS)
 
 RUNNER = Runner(
     name="torch",
@@ -107,15 +119,17 @@ RUNNER = Runner(
     },
     bfloat16=BFloat16(dtype="torch.bfloat16", tensor="{tensor}.bfloat16()", numpy="{}.float().numpy(force=True)"),
     modes={
-        "eager": (EAGER,),
-        "grad": (Variant(name="grad", program=GRAD % "call", setup=SETUP, cost=Cost(0.08), excuses=DERIVATIVES),),
+        "eager": _with_one_thread(EAGER),
+        "grad": _with_one_thread(
+            replace(EAGER, name="grad", program=GRAD % "call", cost=Cost(0.08), excuses=DERIVATIVES)
+        ),
         "jvp": (Variant(name="jvp", program=JVP, setup=SETUP, cost=Cost(0.15), excuses=DERIVATIVES),),
         "vmap": (Variant(name="vmap", program=VMAP, setup=SETUP, cost=Cost(0.1), excuses=(*KERNELS, *NOT_MAPPED)),),
-        "compiled": (
+        "compiled": _with_one_thread(
             _compiled("static", COMPILED % (False, "run"), 500, KERNELS),
             _compiled("dynamic", COMPILED % (True, "run"), 600, KERNELS),
         ),
-        "compiled-grad": (
+        "compiled-grad": _with_one_thread(
             _compiled("static", COMPILED % (False, "compiled") + GRAD % "compiled", 900, DERIVATIVES),
             _compiled("dynamic", COMPILED % (True, "compiled") + GRAD % "compiled", 1200, DERIVATIVES),
         ),

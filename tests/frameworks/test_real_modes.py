@@ -1,5 +1,6 @@
 """Each runner's modes, on its real framework."""
 
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,11 +8,13 @@ import pytest
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.engine.classify.classifier import Classifier
+from scattercheck.engine.execute.hosts import Worker
 from scattercheck.engine.execute.pool import WorkerPool
 from scattercheck.engine.generate.cases import Cases
 from scattercheck.engine.plan.checks import plan
 from scattercheck.engine.session import Session
 from scattercheck.errors import UsageError
+from scattercheck.modes import mode_named
 from scattercheck.oracles.rules import Condition, Operation, Rules
 from scattercheck.reports.baseline import read_baseline
 from scattercheck.runners.registry import runners
@@ -107,3 +110,37 @@ def test_a_missing_kernel_or_an_error_in_a_thread_is_no_violation(target, framew
     result = run(target(framework), apis=(api,), modes=(mode,), profile="ci")
     assert result.checks[0].cases
     assert not [finding.summary for finding in result.findings if refusal in finding.actual.text]
+
+
+@pytest.mark.parametrize(
+    ("framework", "question", "answers"),
+    [
+        ("torch", "torch.get_num_threads()", [2, 1]),
+        ("tensorflow", "tf.config.threading.get_intra_op_parallelism_threads()", [0, 1]),
+        ("jax", "jax.device_put(np.ones(1)).dtype.name", ["float64", "float32"]),
+    ],
+)
+def test_each_eager_variant_has_its_setting(target, framework, question, answers):
+    with Session([target(framework)], Settings(modes=("eager",))) as session:
+        started, seen = session.started[framework], []
+        for variant in started.runner.modes["eager"]:
+            with closing(Worker(started.plain)) as worker:
+                seen.append(worker.ask(120, "define", f"{started.runner.imports}\n{variant.setup}", question))
+    assert seen == [(None, answer) for answer in answers]
+
+
+def test_a_variant_is_held_against_the_one_with_its_setting():
+    for runner in runners().values():
+        for mode, variants in runner.modes.items():
+            references = runner.modes[mode_named(mode).reference or mode]
+            for variant in variants:
+                other = variant.counterpart(references)
+                assert other.lacks == variant.lacks
+                assert other.setting == variant.setting or not variant.setting
+
+
+def test_in_a_mindspore_graph_only_an_assignment_may_leave_the_callers_tensor_alone():
+    runner = runners()["mindspore"]
+    (graph,) = runner.modes["graph"]
+    excused = {api for api, forms in runner.contracts.items() if any(map(graph.rebinds, forms))}
+    assert excused == {"mindspore.Tensor.__setitem__"}

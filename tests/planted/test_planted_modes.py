@@ -30,6 +30,8 @@ SOUND = [
 FAULTY = [
     ("bounds_check_is_compiled_away", "compiled", "accepts-invalid"),
     ("bounds_check_is_compiled_away", "graph", "accepts-invalid"),
+    ("recorded_call_checks_no_index", "grad", "accepts-invalid"),
+    ("only_the_last_example_is_checked", "vmap", "accepts-invalid"),
     ("lowering_lacks_a_rank", "graph", "rejects-valid"),
     ("fusion_narrows_float64", "compiled", "wrong-value"),
     ("fusion_narrows_float64", "session", "wrong-value"),

@@ -23,6 +23,8 @@ _tracing = False
 class Operator:
     kernel: Callable
     compiled: Callable | None = None
+    # The forward pass of a gradient.
+    recorded: Callable | None = None
     # Each takes the weights, the tangents or the mapped axes, and then the kernel's arguments.
     vjp: Callable | None = None
     compiled_vjp: Callable | None = None
@@ -49,9 +51,10 @@ def compiled(call, not_compiled, *tensors):
     return (operator.compiled or operator.kernel)(*arguments)
 
 
-def grad(call, weights, *tensors, compiled=False):
+def grad(call, weigh, *tensors, compiled=False):
     operator, arguments = _trace(call, tensors)
-    return operator.kernel(*arguments), *((compiled and operator.compiled_vjp) or operator.vjp)(weights, *arguments)
+    result = (operator.recorded or operator.kernel)(*arguments)
+    return result, *((compiled and operator.compiled_vjp) or operator.vjp)(weigh(result), *arguments)
 
 
 def jvp(call, tangents, *tensors):
@@ -138,9 +141,17 @@ masked_fill = Operator(nb.masked_fill)
 # Faulty rules
 
 
-def _clamping_take(x, axis, index):
+def _clamped(x, axis, index):
     size = x.shape[nb.checked_axis(axis, x.ndim)]
-    return nb.take(x, axis, np.minimum(index.astype(np.int64), size - 1) if index.dtype.kind in "iu" else index)
+    return np.minimum(index.astype(np.int64), size - 1) if index.dtype.kind in "iu" else index
+
+
+def _clamping_take(x, axis, index):
+    return nb.take(x, axis, _clamped(x, axis, index))
+
+
+def _clamping_vjp(weights, x, axis, index):
+    return _take_vjp(weights, x, axis, _clamped(x, axis, index))
 
 
 def _specialised_on_rank(x, axis, index):
@@ -179,6 +190,13 @@ def _shares_the_first_mask(axes, x, mask, value):
     return np.stack([nb.masked_fill(xs[n], masks[0 if axes[0] is None else n], value) for n in range(len(xs))])
 
 
+def _checks_only_the_last_example(axes, x, axis, index):
+    xs, indices = _examples_first(axes, (x, index))
+    return np.stack(
+        [(nb.take if n == len(xs) - 1 else _clamping_take)(xs[n], axis, indices[n]) for n in range(len(xs))]
+    )
+
+
 bounds_check_is_compiled_away = replace(take, compiled=_clamping_take)
 lowering_lacks_a_rank = replace(take, compiled=_specialised_on_rank)
 fusion_narrows_float64 = replace(take, compiled=_fused_in_float32)
@@ -193,6 +211,8 @@ overwritten_updates_get_a_gradient = replace(scatter, vjp=lambda *arguments: _sc
 zero_factor_has_no_tangent = replace(scatter_mul, jvp=_divides_by_the_factor)
 mapped_axis_is_assumed_first = replace(masked_fill, batched=_assumes_the_first_axis)
 unmapped_input_unmaps_the_mask = replace(masked_fill, batched=_shares_the_first_mask)
+only_the_last_example_is_checked = replace(take, batched=_checks_only_the_last_example)
+recorded_call_checks_no_index = replace(take, recorded=_clamping_take, vjp=_clamping_vjp)
 
 
 # State and threads

@@ -54,7 +54,9 @@ class Classifier:
             raise NotCompiled(NOT_COMPILED)
         lacks_kernel = self._lacks_kernel(execution)
         if not execution.failures:
-            return Excused(Reason.NO_KERNEL, execution) if lacks_kernel else Judged(execution)
+            # Such an error of an invalid call is no proof of a check.
+            limit = Reason.NO_KERNEL if lacks_kernel else _limit_met(execution)
+            return Excused(limit, execution) if limit else Judged(execution)
         reference = cache(lambda: self._in_reference_mode(trial))
         reasons = [
             Reason.NO_KERNEL
@@ -87,8 +89,16 @@ class Classifier:
         if ruling.execution.death is not None:
             return Reason.REFERENCE_FAILS
         if failure.kind == "accepts-invalid":
-            return _accepted(trial, failure, ruling)
+            return _accepted(trial, failure, self._first_to_accept(ruling))
         return _failed(failure, ruling)
+
+    def _first_to_accept(self, ruling: Excused | Judged) -> Excused | Judged:
+        """The ruling of a reference mode's own reference, if only that accepts the call.
+
+        A backward pass may stumble over a call that the eager one takes, and its error binds no other mode.
+        """
+        further = None if ruling.execution.returned else self._in_reference_mode(ruling.execution.trial)
+        return further if further is not None and further.execution.returned else ruling
 
     def _stated_limit(self, trial: Trial, error: str) -> str | None:
         """Why the error of a valid call says nothing about this check."""
@@ -96,8 +106,15 @@ class Classifier:
             return Reason.INDEX_DTYPE
         if OUT_OF_MEMORY.search(error) and _may_exhaust_memory(trial):
             return Reason.MEMORY
-        excuse = trial.binding.variant.excuse_for(error)
+        excuse = self.kernels.stated_limit(trial.binding, trial.structure, error)
         return excuse.reason if excuse and not self.kernels.is_promised(trial.binding, trial.structure) else None
+
+
+def _limit_met(execution: Execution) -> str | None:
+    """The stated limit, such as a missing derivative, that kept every call of a transformed function from returning."""
+    binding = execution.trial.binding
+    excuse = binding.variant.excuse_for(execution.error) if binding.mode.transforms and not execution.returned else None
+    return excuse.reason if excuse else None
 
 
 def _fails(reference: Excused | Judged) -> bool:
@@ -106,6 +123,9 @@ def _fails(reference: Excused | Judged) -> bool:
 
 def _accepted(trial: Trial, failure: Failure, reference: Excused | Judged) -> str:
     """A mode must refuse what the documentation forbids, and what its reference mode refuses."""
+    if reference.execution.trial.demands.result is not None and failure.relative:
+        # Only this mode's rules leave the call open, as they may for the sake of its backward pass.
+        return _ADMISSIBLE
     if reference.execution.returned:
         return _ADMISSIBLE if failure.relative else Reason.REFERENCE_FAILS if _fails(reference) else _STANDS
     # The reference's error may be about something else than the rule.

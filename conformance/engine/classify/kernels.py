@@ -1,11 +1,13 @@
 """Tells a missing kernel, which is `unsupported`, from a valid call that is refused, which is a fault."""
 
 import re
+from dataclasses import replace
 
 from scattercheck.engine.execute.pool import WorkerPool
 from scattercheck.engine.execute.trial import Trial, prepare
 from scattercheck.engine.generate.cases import Cases
 from scattercheck.engine.plan.spec import Binding, CheckSpec
+from scattercheck.modes.variant import NOT_IMPLEMENTED, Excuse
 from scattercheck.strategies.draw import Value
 from scattercheck.strategies.labels import topic
 from scattercheck.strategies.structure import Structure, build
@@ -56,13 +58,26 @@ class Kernels:
         """Documented dtypes are promised for plain calls. No documentation lists them for gradients or compilers."""
         if binding.reference is not None or not has_documented_index(structure):
             return False
-        usual = structure.form.rules.index_dtypes[0]
+        usual = next((name for name in structure.form.rules.index_dtypes if name not in binding.variant.lacks), None)
         if structure.index_dtype in (None, usual):
             return structure.dtype in binding.contract.dtypes
         # The dtype works with the usual index, and not even the simplest call does with this documented one.
         return not self._error(binding, structure, usual) and bool(
             self._error(binding, structure, structure.index_dtype)
         )
+
+    def stated_limit(self, binding: Binding, structure: Structure, error: str) -> Excuse | None:
+        """A bare NotImplementedError excuses a whole API, but no documented option or input of one that is there."""
+        excuses = [excuse for excuse in binding.variant.excuses if excuse.covers(error)]
+        if excuses == [NOT_IMPLEMENTED] and binding.mode.reference is None and self._is_implemented(binding, structure):
+            return None
+        return next(iter(excuses), None)
+
+    def _is_implemented(self, binding: Binding, structure: Structure) -> bool:
+        """Whether the simplest call of the API's first form works with this dtype."""
+        form = self._spec.space.forms[0].name
+        plain = build(self._spec.space, {"form": form, "variant": structure.variant, "dtype": structure.dtype})
+        return self._error(replace(binding, contract=self._spec.contracts[form]), plain, None) is None
 
     def _why_missing(self, binding: Binding, structure: Structure, index_dtype: str | None) -> str | None:
         # The reference mode is quicker to ask. But a mode may have kernels of its own, as XLA does.
@@ -73,14 +88,19 @@ class Kernels:
         listed = binding.contract.dtypes
         # A refusal of the usual dtype that gives no stated limit is a fault, or any breakage would pass.
         is_usual = structure.dtype == USUAL_DTYPE and USUAL_DTYPE in (listed or (USUAL_DTYPE,))
-        is_due = (is_usual and not asked.variant.excuse_for(error)) or (asked is binding and structure.dtype in listed)
+        is_due = is_usual and not self.stated_limit(asked, structure, error)
+        is_due |= asked is binding and structure.dtype in listed
         return None if is_due and index_dtype is None and not ABSENT.search(error) else error
 
     def _error(self, binding: Binding, structure: Structure, index_dtype: str | None) -> str | None:
         """That of the simplest call with these dtypes, if a slightly larger call raises too."""
         kernel = _kernel(binding, structure, index_dtype)
         if kernel not in self._errors:
-            pins: dict[str, Value] = {"form": structure.form.name, "dtype": structure.dtype}
+            pins: dict[str, Value] = {
+                "form": structure.form.name,
+                "variant": structure.variant,
+                "dtype": structure.dtype,
+            }
             if index_dtype is not None:
                 # Only some subscripts have an index tensor.
                 pins |= {label: value for label, value in structure.choices.items() if topic(label) in ("key", "parts")}

@@ -1,10 +1,12 @@
 """Reverse-mode derivatives.
 
-A program also takes `weights`. It returns the result, then the gradient of each of $wrt, conjugated as in PyTorch.
+A program takes $params$and_weights, and pulls $weights back. It returns the result, then the gradient of each of $wrt,
+conjugated as in PyTorch.
 """
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -23,11 +25,17 @@ class Gradient(Derivative):
     def space(self, forms: tuple[Form, ...], layouts: tuple[str, ...]) -> Space:
         return Space(forms=forms, layouts=layouts, smooth=True)
 
+    def placeholders(self, demands: Demands, structure: Structure) -> Mapping[str, str]:
+        """Nobody knows the shape and dtype of what an invalid call returns, so it serves as its own weights."""
+        parameter, weights = (", weights", "weights") if demands.extras else ("", "result")
+        return {**super().placeholders(demands, structure), "and_weights": parameter, "weights": weights}
+
     def demands(self, plain: Demands, batch: Batch, structure: Structure, variant: Variant) -> Demands:
         from scattercheck.oracles.judge_derivatives import judge_gradients, signed
 
         result = plain.expectation.result
-        assert result is not None
+        if result is None:
+            return plain
         weights = signed(batch, result.shape, result.dtype, 0)
         return replace(plain, extras={"weights": weights}, judge_more=judge_gradients)
 

@@ -25,6 +25,23 @@ class Mapped(Mode):
         """No views, as a mapped axis already makes each example one."""
         return Space(forms=forms, mapped=True)
 
+    def invalid(self, batch: Batch, structure: Structure) -> Batch:
+        """One example of each call keeps its bad index, and the others get zeros.
+
+        If all had one, the first or the last would point outside the whole tensor, and its error would hide that the
+        others reach into their neighbours. The examples take turns, from the middle one on.
+        """
+        import numpy as np
+
+        call, example = np.divmod(batch.first + np.arange(batch.fills), structure.examples)
+        is_bad = example == (call + (structure.examples - 1) // 2) % structure.examples
+        arrays = dict(batch.arrays)
+        for name in structure.mapped:
+            if f"outlier.{name}" in structure.unusual:
+                arrays[name] = arrays[name].copy()
+                arrays[name][~is_bad] = 0
+        return replace(batch, arrays=arrays)
+
     def arguments(self, batch: Batch, structure: Structure) -> dict[str, Array]:
         import numpy as np
 
