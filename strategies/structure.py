@@ -56,7 +56,8 @@ class Structure:
     def identity(self) -> tuple[object, ...]:
         """Structures with the same identity fill alike."""
         choices = (item for item in self.unusual.items() if item[0] not in ("form", "variant"))
-        return self.form.kind, self.dtype, self.index_dtype, self.examples, tuple(self.mapped), *choices
+        dtypes = (self.dtype, self.index_dtype, *(slot.dtype for slot in self.slots.values()))
+        return self.form.kind, dtypes, self.examples, tuple(self.mapped), *choices
 
     @cached_property
     def signature(self) -> str:

@@ -87,7 +87,7 @@ def test_what_is_excused_and_why(rule, api, mode, pins, reason):
 
 
 def test_what_is_skipped_and_why(rule):
-    assert rule("take", "grad", OUT_OF_RANGE) == Skipped(Skip.ONLY_VALID, 1)
+    assert rule("take", "sequence", {**OUT_OF_RANGE, "variant": "deterministic"}) == Skipped(Skip.ONLY_VALID, 1)
 
 
 @pytest.mark.parametrize(

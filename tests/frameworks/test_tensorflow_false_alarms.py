@@ -90,7 +90,6 @@ def test_compress_may_take_a_longer_mask() -> None:
             "InvalidArgumentError: Detected unsupported operations when trying to compile graph __inference_run_8",
             {"compiled", "compiled-grad"},
         ),
-        ("InvalidArgumentError: not all indices are used Stack trace for op definition", {"compiled", "compiled-grad"}),
         ("LookupError: gradient registry has no entry for: InplaceAdd", {"grad", "jvp", "compiled-grad"}),
         ("UnimplementedError: sliced l-value shape [2,2] does not match r-value shape [].", set(RUNNER.modes)),
         ("InvalidArgumentError: segment_ids[0] = 32767 is out of range [0, 0) [Op:UnsortedSegmentSum]", set()),

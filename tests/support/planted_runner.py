@@ -77,14 +77,14 @@ def _variant(name, result, price, more=""):
 
 # Each mode has the cost of a real one, and a contract promises no dtype unless it says so, as most real ones do not.
 _COMPILED = f'compiled(call, "{NOT_COMPILED}", $params)'
-_GRAD = "grad(call, weights, $params%s)"
+_GRAD = "grad(call, lambda result: $weights, $params%s)"
 MODES = {
     "eager": (Variant(name="eager", cost=cost(torch, "eager")),),
     "graph": (_variant("traced", _COMPILED, cost(tensorflow, "graph")),),
     "session": (_variant("session", _COMPILED, cost(tensorflow, "session")),),
     "compiled": (_variant("static", _COMPILED, cost(tensorflow, "compiled")),),
-    "grad": (_variant("grad", _GRAD % "", cost(torch, "grad"), ", weights"),),
-    "compiled-grad": (_variant("static", _GRAD % ", compiled=True", cost(jax, "compiled-grad"), ", weights"),),
+    "grad": (_variant("grad", _GRAD % "", cost(torch, "grad"), "$and_weights"),),
+    "compiled-grad": (_variant("static", _GRAD % ", compiled=True", cost(jax, "compiled-grad"), "$and_weights"),),
     "jvp": (_variant("jvp", "jvp(call, ($tangents), $params)", cost(torch, "jvp"), ", $tangents"),),
     "vmap": (_variant("vmap", "vmap(call, $in_axes, $params)", cost(torch, "vmap")),),
     "sequence": (

@@ -43,7 +43,8 @@ def _circumstances(spec: CheckSpec, found: Evidence, trigger: Trigger) -> Iterat
                 yield f"{label.removeprefix('large ')} of {wanted} or more"
         elif label in WAYS_TO_CALL:
             if len(wanted) < len(found.structure.options[label]):
-                yield f"{label}: {_list(wanted, ' / ')}"
+                names = {v.name: v.label for v in spec.runner.modes[spec.mode.name] if label == "variant"}
+                yield f"{label}: {_list([names.get(name, name) for name in wanted], ' / ')}"
         elif label in ("flaw", "change", "changed argument"):
             if found.failure.kind == "mutates-input":
                 yield "in an invalid call"

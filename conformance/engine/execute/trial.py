@@ -112,6 +112,8 @@ def prepare(binding: Binding, structure: Structure, batch: Batch) -> Trial | Ski
     mode, contract, variant = binding.mode, binding.contract, binding.variant
     if structure.dtype == "bfloat16" and binding.runner.bfloat16 is None:
         return Skip.NO_BFLOAT16
+    if variant.lacks and any(NAME[array.dtype] in variant.lacks for array in batch.arrays.values()):
+        return Skip.LACKS_DTYPE
     try:
         batch, expectation = _expected(binding, structure, batch)
     except Oversized:
@@ -126,7 +128,7 @@ def prepare(binding: Binding, structure: Structure, batch: Batch) -> Trial | Ski
             return Skip.ONLY_VALID
         calls = INVALID_CALLS if expectation.condition in FOUND_BY_KERNELS else 1
         batch = batch.only(0, min(batch.fills, calls * structure.examples))
-    arrays = mode.arguments(batch, structure)
+    arrays = mode.arguments(mode.invalid(batch, structure) if result is None else batch, structure)
     if contract.writes == "out":
         shape = (0,) if result is None else result.shape
         arrays["out"] = np.full((batch.fills, *shape), UNTOUCHED).astype(next(iter(arrays.values())).dtype)
@@ -140,7 +142,7 @@ def prepare(binding: Binding, structure: Structure, batch: Batch) -> Trial | Ski
             for given in inputs
             if given.layout is not None and given.layout.is_partial
         },
-        functional=variant.functional and contract.holder is Holder.TENSOR,
+        functional=variant.rebinds(contract),
     )
     demands = mode.demands(plain, batch, structure, variant)
     inputs += [Input(name, array, array) for name, array in demands.extras.items()]

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Skip(StrEnum):
     NO_BFLOAT16 = "the runner cannot pass bfloat16"
+    LACKS_DTYPE = "no tensor has this dtype under the settings of the variant"
     OVERSIZED = "the result is too large for the oracle"
     STILL_VALID = "a change of shape left the call valid, and other cases cover such calls"
     ONLY_VALID = "the mode makes only valid calls"

@@ -38,7 +38,9 @@ class Binding:
         """What its calls are held against. None in eager mode, and for an API that lacks the reference mode."""
         name = self.mode.reference
         variants = self.runner.variants(self.contract, name) if name else ()
-        return replace(self, mode=mode_named(name), variant=variants[0]) if name and variants else None
+        if not (name and variants):
+            return None
+        return replace(self, mode=mode_named(name), variant=self.variant.counterpart(variants))
 
 
 @dataclass(frozen=True)
