@@ -47,6 +47,11 @@ class Inputs:
     examples: int = 1
     # Where the cycle of weights or tangents starts.
     phase: int = 0
+    # The style of each argument that is not passed plainly, which arguments share memory, and the kind of `out`.
+    styles: dict[str, str] = field(default_factory=dict)
+    keywords: bool = False
+    shared: str = ""
+    out: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,9 +1,29 @@
 """What a strategy needs to know about the API that it draws for."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 
 from scattercheck.oracles.rules import Condition, Operation, Rules
+
+
+class Style(StrEnum):
+    """What an argument is passed as, if not as the contract has it. Baselines hold these words."""
+
+    LIST = "list"
+    TUPLE = "tuple"
+    ARRAY = "NumPy array"
+    NUMPY_SCALAR = "NumPy scalar"
+    PYTHON_SCALAR = "Python scalar"
+    TENSOR = "tensor"
+    INDEX = "object with __index__"
+    COO = "sparse COO tensor"
+    CSR = "sparse CSR tensor"
+    RAGGED = "ragged tensor"
+
+
+# Arguments, each with its styles, each with the dtypes that it is limited to, if any.
+Styles = tuple[tuple[str, tuple[tuple[Style, tuple[str, ...]], ...]], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +40,11 @@ class Form:
     variants: tuple[str, ...] = ("eager",)
     # Each variant with a dtype that it has no tensors of.
     lacks: frozenset[tuple[str, str]] = frozenset()
+    # Other ways to hand the call its arguments. `shares` has keys of sharing.SHARED.
+    styles: Styles = ()
+    shares: tuple[str, ...] = ()
+    has_keywords: bool = False
+    has_out: bool = False
 
     @cached_property
     def kind(self) -> str:
@@ -28,7 +53,8 @@ class Form:
         ranks = (rules.rank, rules.index_rank, rules.updates_rank, rules.flat, rules.batch_dims)
         allowed = [condition.name for condition in Condition if rules.allows(condition)]
         dtypes = (rules.index_dtypes, sorted(self.lacks))
-        return repr((self.operation, sorted(self.takes), self.writes, ranks, dtypes, rules.key_parts, allowed))
+        passing = (self.writes, self.styles, self.shares, self.has_keywords, self.has_out)
+        return repr((self.operation, sorted(self.takes), passing, ranks, dtypes, rules.key_parts, allowed))
 
     @cached_property
     def model(self) -> "Form":

@@ -1,7 +1,7 @@
 """A structure: everything about a batch of cases but the numbers in it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from importlib import import_module
 from itertools import product
@@ -16,12 +16,14 @@ from scattercheck.oracles.dtypes import NAME, Array
 from scattercheck.oracles.rules import Operation
 from scattercheck.strategies.draw import Draw, Source, Value, simplest
 from scattercheck.strategies.flaws import spoil
+from scattercheck.strategies.handover import Handover, draw_handover
 from scattercheck.strategies.labels import declared, is_class, topic
 from scattercheck.strategies.layouts import Layout, draw_layout
 from scattercheck.strategies.published import EXAMPLES
 from scattercheck.strategies.sketch import Sketch, Slot
 from scattercheck.strategies.space import Form, Space
-from scattercheck.strategies.values import fill_values
+from scattercheck.strategies.styles import ELEMENTS
+from scattercheck.strategies.values import edges, fill_values
 
 # The topics that reach a reducer's own code. The reducers of an operation share their checks and their addressing.
 ARITHMETIC = frozenset({"dtype", "values", "indices"})
@@ -42,6 +44,7 @@ class Structure:
     # Under vmap: the mapped axis of each mapped argument, and how many examples one call covers.
     mapped: Mapping[str, int]
     examples: int
+    handover: Handover = field(default_factory=Handover)
 
     @cached_property
     def elements(self) -> int:
@@ -62,7 +65,7 @@ class Structure:
     def signature(self) -> str:
         """What a compiler specialises on."""
         slots = [(slot.shape, NAME[slot.dtype]) for slot in self.slots.values()]
-        return repr((slots, self.constants, self.layouts, self.mapped, self.examples))
+        return repr((slots, self.constants, self.layouts, self.mapped, self.examples, self.handover or None))
 
     @cached_property
     def topics(self) -> frozenset[str]:
@@ -79,6 +82,10 @@ class Structure:
         choices = {**self.choices, "form": form.name, "variant": variant}
         options = {**self.options, "form": tuple(space.by_name), "variant": form.variants}
         return replace(self, choices=choices, options=options, form=form, variant=variant)
+
+    def plainly(self) -> "Structure":
+        """The same values, passed as the contract spells it."""
+        return replace(self, handover=Handover())
 
     def classes(self) -> Iterator[str]:
         """The classes of input that it belongs to, other than the simplest."""
@@ -128,6 +135,7 @@ def build(space: Space, pins: Mapping[str, Value], source: Source = simplest) ->
         s.constants["alpha"] = draw.number("alpha", (2, 3))
     if "fill" in form.takes:
         s.scalar("fill")
+    _draw_edges(s, space.smooth)
     spoil(s)
     # x first, whatever the order of drawing, so that it counts from 1 in a reproducer.
     slots = dict(sorted(s.slots.items(), key=lambda item: item[0] != "x"))
@@ -137,6 +145,8 @@ def build(space: Space, pins: Mapping[str, Value], source: Source = simplest) ->
         if (layout := draw_layout(draw, name, slot.shape, space.layouts, name == form.writes))
     }
     mapped = _draw_mapping(draw, slots, form.writes) if space.mapped else {}
+    examples = draw.number("examples", range(1, 4), 0.1) if mapped else 1
+    handover = draw_handover(s, form, space, layouts, mapped)
     return Structure(
         choices=draw.values,
         options=draw.options,
@@ -149,8 +159,17 @@ def build(space: Space, pins: Mapping[str, Value], source: Source = simplest) ->
         constants=s.constants,
         layouts=layouts,
         mapped=mapped,
-        examples=draw.number("examples", range(1, 4), 0.1) if mapped else 1,
+        examples=examples,
+        handover=handover,
     )
+
+
+def _draw_edges(s: Sketch, smooth: bool) -> None:
+    """A Python scalar reaches a kernel through conversions of its own, whatever the tensors hold."""
+    for name in () if smooth else ELEMENTS:
+        if name in s.constants and (found := edges(s.dtype)):
+            chosen = s.draw.pick(f"values.{name}", ("as in the tensors", *found), 0.85)
+            s.constants[name] = found.get(chosen, s.constants[name])
 
 
 def _published(space: Space, draw: Draw, form: Form, variant: str) -> Structure:

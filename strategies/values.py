@@ -46,6 +46,19 @@ def specials(palette: str, dtype: DType) -> Array:
     return np.array(found.get(palette, []), dtype)
 
 
+@cache
+def edges(dtype: DType) -> dict[str, complex]:
+    """Python scalars at the ends of what the dtype holds, by name."""
+    if dtype.kind == "b":
+        return {}
+    if is_inexact(dtype):
+        form = precision(dtype)
+        found = {"highest": form.largest, "lowest": -form.largest, "least normal": form.tiny}
+        return {f"{name} scalar": np.array(value).astype(dtype).item() for name, value in found.items()}
+    limits = np.iinfo(dtype)
+    return {"highest scalar": int(limits.max), "lowest scalar": int(limits.min)}
+
+
 def _distinct(dtype: DType, first: int, size: int, total: int, salts: Array) -> Array:
     """Numbers first..first+size of a sequence that repeats only when the dtype runs out of small integers."""
     room = 1 / precision(dtype).unit if is_inexact(dtype) else np.iinfo(dtype).max

@@ -70,11 +70,12 @@ def _first_answer(pool: WorkerPool, found: Evidence) -> Execution | None:
 
 
 def _run_eagerly(pool: WorkerPool, contract: Contract, found: Evidence) -> Execution | None:
-    """Views are left out, as frameworks differ in them."""
+    """Views and styles are left out, as frameworks differ in them."""
     runner = pool.target.runner
     for variant in runner.variants(contract, "eager")[:1]:
         binding = Binding(runner, pool.target.info, mode_named("eager"), contract, variant)
-        trial = prepare(binding, replace(found.structure, layouts={}), found.trial.batch.only(found.failure.call))
+        structure = replace(found.structure.plainly(), layouts={})
+        trial = prepare(binding, structure, found.trial.batch.only(found.failure.call))
         if isinstance(trial, Trial):
             return pool.run(trial)
     return None

@@ -30,6 +30,7 @@ _RULES = {
     "hang": "No input hangs the process.",
 }
 _LIKE_EAGER = "A call ends as the eager call does: with an admissible result where that has one, or with its refusal."
+_LIKE_PLAIN = "A call that is refused with plain arguments is refused in whichever way the same values are passed."
 
 
 def outcomes(found: Evidence) -> tuple[Description, Description]:
@@ -87,6 +88,8 @@ def _rule(found: Evidence) -> str:
         return own
     if len(found.steps) > 1 and not found.execution.death:
         return "A result does not depend on earlier calls."
+    if failure.relative and binding.reference is None:
+        return _LIKE_PLAIN
     return _LIKE_EAGER if failure.relative else _RULES[failure.kind]
 
 

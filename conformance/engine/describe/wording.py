@@ -30,6 +30,10 @@ def _class(label: str, options: Sequence[str]) -> str:
         return _list([*groups, *rest]).replace("index negative", "negative index")
     if name == "layout":
         return f"{argument} as a view: {_list(options)}"
+    if name == "passed as":
+        return f"{argument} passed as {_list(options, ' / ')}"
+    if name == "shared":
+        return _list(options, " / ")
     return name if tuple(options) == ("yes",) else f"{name}: {_list(options)}"
 
 

@@ -7,13 +7,25 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from string import Template
 from textwrap import indent
-from typing import Any
+from typing import Any, NamedTuple
 
 from scattercheck.contracts.contract import ARGUMENT, Contract
 from scattercheck.engine.plan.spec import Binding
 from scattercheck.oracles.dtypes import Shape
 from scattercheck.runners.runner import Runner
 from scattercheck.strategies.layouts import Layout
+
+
+class Text(NamedTuple):
+    """A call as it is to be written."""
+
+    contract: Contract
+    constants: Mapping[str, Any]
+    # Classes and functions that it needs, and then the statements that make the objects that it is passed.
+    helpers: tuple[str, ...] = ()
+    objects: tuple[str, ...] = ()
+    # Template that makes a dense tensor of its result.
+    dense: str = "{}"
 
 
 def literal(value: Any) -> str:
@@ -44,23 +56,25 @@ def _is_statement(call: str) -> bool:
     return not isinstance(ast.parse(call).body[-1], ast.Expr)
 
 
-def body(contract: Contract, constants: Mapping[str, Any]) -> tuple[list[str], str]:
+def body(text: Text) -> tuple[list[str], str]:
     """The statements of a call, and the expression for its result."""
-    lines = spell(contract.call, constants).splitlines()
+    contract = text.contract
+    lines = spell(contract.call, text.constants).splitlines()
     if contract.returns and not _is_statement(contract.call):
-        return lines[:-1], lines[-1]
+        return lines[:-1], text.dense.format(lines[-1])
     return lines, str(contract.writes)
 
 
-def program(binding: Binding, constants: Mapping[str, Any], names: Sequence[str], words: Mapping[str, str]) -> str:
+def program(binding: Binding, text: Text, names: Sequence[str], words: Mapping[str, str]) -> str:
     """`words` are the mode's placeholders."""
-    contract, variant = binding.contract, binding.variant
-    statements, result = body(contract, constants)
+    contract, variant = text.contract, binding.variant
+    statements, result = body(text)
     if contract.writes and binding.mode.works_on_copy(variant) and not variant.isolated:
         statements.insert(0, f"{contract.writes} = {binding.runner.copy.format(contract.writes)}")
     params = ", ".join(names)
     lines = "\n".join([*statements, f"return {result}"])
     call = f"def call({params}):\n{indent(lines, '    ')}\n"
+    call = "".join(f"{source}\n\n" for source in (*text.helpers, *text.objects)) + call
     if not variant.program:
         return call
     run = Template(variant.program).substitute(words, params=params)

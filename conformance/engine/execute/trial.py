@@ -1,14 +1,15 @@
 """A batch of cases made ready for a worker: the program, its inputs, and what is demanded of the outcome."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from scattercheck.contracts.contract import Holder
-from scattercheck.engine.execute import program
+from scattercheck.engine.execute import latitude, program
+from scattercheck.engine.execute.spelling import spelling
 from scattercheck.engine.generate import cache
 from scattercheck.engine.generate.skips import Skip
 from scattercheck.engine.plan.spec import Binding
@@ -19,7 +20,9 @@ from scattercheck.oracles.judge import Demands, Storage
 from scattercheck.oracles.operations import Expectation, expect
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.layouts import Layout
+from scattercheck.strategies.sharing import Out
 from scattercheck.strategies.sketch import RESHAPED
+from scattercheck.strategies.space import Style
 from scattercheck.strategies.structure import Structure
 
 # Conditions that depend on the values, so that only a running kernel can refuse them.
@@ -45,6 +48,8 @@ class Input(NamedTuple):
     storage: Array
     layout: Layout | None = None
     holder: Holder = Holder.TENSOR
+    # In memory of the framework's own. That of a NumPy array cannot be resized.
+    resizable: bool = False
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,7 @@ class Trial:
     # The call's own tensors, then the mode's extras.
     inputs: Sequence[Input]
     demands: Demands
+    text: program.Text
 
     @property
     def calls(self) -> int:
@@ -63,16 +69,17 @@ class Trial:
     @cached_property
     def source(self) -> str:
         words = self.binding.mode.placeholders(self.demands, self.structure)
-        return program.program(self.binding, self.batch.constants, list(self.demands.arguments), words)
+        return program.program(self.binding, self.text, list(self.demands.arguments), words)
 
     @property
     def call(self) -> str:
-        return program.spell(self.binding.contract.call, self.batch.constants)
+        return "\n".join([*self.text.objects, program.spell(self.text.contract.call, self.text.constants)])
 
     def storage_source(self, given: Input, array: str) -> str:
         """The expression for the storage of an input, from that of an array."""
         runner = self.binding.runner
         made = program.tensor(runner, self.binding.target.device, array, NAME[given.array.dtype])
+        made = runner.copy.format(made) if given.resizable else made
         return made if given.holder is Holder.TENSOR else runner.variable.format(made)
 
     def view_source(self, given: Input, storage: str) -> str:
@@ -112,8 +119,9 @@ def prepare(binding: Binding, structure: Structure, batch: Batch) -> Trial | Ski
     mode, contract, variant = binding.mode, binding.contract, binding.variant
     if structure.dtype == "bfloat16" and binding.runner.bfloat16 is None:
         return Skip.NO_BFLOAT16
+    handover = structure.handover
     try:
-        batch, expectation = _expected(binding, structure, batch)
+        batch, expectation = _expected(binding, structure, latitude.constrained(batch, handover) if handover else batch)
     except Oversized:
         return Skip.OVERSIZED
     result = expectation.result
@@ -126,15 +134,29 @@ def prepare(binding: Binding, structure: Structure, batch: Batch) -> Trial | Ski
             return Skip.ONLY_VALID
         calls = INVALID_CALLS if expectation.condition in FOUND_BY_KERNELS else 1
         batch = batch.only(0, min(batch.fills, calls * structure.examples))
+    text, tensors = program.Text(contract, batch.constants), {}
+    if handover:
+        if Style.RAGGED in handover.styles.values() and result is not None and 0 in result.shape:
+            return Skip.EMPTY_RAGGED
+        spelt = spelling(binding, structure, batch)
+        if spelt.is_single and batch.fills > structure.examples:
+            return prepare(binding, structure, batch.only(0, structure.examples))
+        text, tensors = spelt.text, spelt.tensors
+        binding = latitude.with_excuses(binding, handover)
+        expectation = latitude.stance_taken(expectation, binding, handover)
     arrays = mode.arguments(batch, structure)
-    if contract.writes == "out":
-        shape = (0,) if result is None else result.shape
-        arrays["out"] = np.full((batch.fills, *shape), UNTOUCHED).astype(next(iter(arrays.values())).dtype)
+    calls = batch.fills // structure.examples
+    arrays |= {name: tensor[None].repeat(calls, axis=0) for name, tensor in tensors.items()}
     inputs = [_input(binding, structure, name, array) for name, array in arrays.items()]
+    if contract.writes == "out":
+        if (out := _out(handover.out, None if result is None else result.shape, inputs[0].array)) is None:
+            return Skip.NO_SUCH_OUT
+        arrays["out"] = out.array
+        inputs.append(out)
     plain = Demands(
         expectation,
         arrays,
-        writes=None if mode.works_on_copy(variant) else contract.writes,
+        writes=None if mode.works_on_copy(variant) else text.contract.writes,
         storages={
             given.name: Storage(given.storage, ~given.layout.storage(np.ones(given.array[:1].shape, bool)))
             for given in inputs
@@ -144,7 +166,7 @@ def prepare(binding: Binding, structure: Structure, batch: Batch) -> Trial | Ski
     )
     demands = mode.demands(plain, batch, structure, variant)
     inputs += [Input(name, array, array) for name, array in demands.extras.items()]
-    return Trial(binding, structure, batch, inputs, demands)
+    return Trial(binding, structure, batch, inputs, demands, text)
 
 
 def _expected(binding: Binding, structure: Structure, batch: Batch) -> tuple[Batch, Expectation]:
@@ -156,6 +178,25 @@ def _expected(binding: Binding, structure: Structure, batch: Batch) -> tuple[Bat
         arrays = {name: array[:1].repeat(structure.examples, axis=0) for name, array in batch.arrays.items()}
         first = Batch(structure.examples, arrays, batch.constants, batch.first)
         return first, expect(operation, binding.rules, first, times)
+
+
+def _out(kind: Out, shape: Shape | None, first: Array) -> Input | None:
+    """For a result of `shape`, if the call has one. `first` is the first argument, which is x if there is one."""
+    layout = None
+    if kind is Out.INPUT and shape not in (None, first.shape[1:]):
+        return None
+    if shape is None or kind is Out.EMPTY:
+        shape = (0,)
+    elif kind is Out.WRONG_SIZE:
+        shape = (*(size + 1 for size in shape), 2)
+    elif kind in (Out.STRIDED, Out.TRANSPOSED):
+        axes = tuple(reversed(range(len(shape))))
+        if len(axes) <= (kind is Out.TRANSPOSED):
+            return None
+        layout = Layout("transposed", axes) if kind is Out.TRANSPOSED else Layout("strided", axis=axes[0])
+    array = np.full((len(first), *shape), UNTOUCHED).astype(first.dtype)
+    storage = array if layout is None else layout.storage(array, UNTOUCHED)
+    return Input("out", array, storage, layout, resizable=kind in (Out.EMPTY, Out.WRONG_SIZE))
 
 
 def _input(binding: Binding, structure: Structure, name: str, array: Array) -> Input:

@@ -9,6 +9,8 @@ class Skip(StrEnum):
     STILL_VALID = "a change of shape left the call valid, and other cases cover such calls"
     ONLY_VALID = "the mode makes only valid calls"
     RECIPE = "a porting recipe checks no argument"
+    NO_SUCH_OUT = "the shape of the result does not allow this kind of out"
+    EMPTY_RAGGED = "a ragged result without elements has no shape to compare"
     NO_KERNEL = "the simplest call with these dtypes raises"
     KILLS = "it lies in the trigger of a crash or hang that has shown"
     UNCHECKED_RULE = "it breaks a rule that is known to go unchecked, and may corrupt the process"

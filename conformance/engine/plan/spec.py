@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 
-from scattercheck.contracts.contract import Contract
+from scattercheck.contracts import syntax
+from scattercheck.contracts.contract import Contract, Holder
 from scattercheck.modes import mode_named
 from scattercheck.modes.mode import Mode
 from scattercheck.modes.variant import Variant
 from scattercheck.oracles.rules import Rules
 from scattercheck.reports.result import TargetInfo
 from scattercheck.runners.runner import Runner, is_before
+from scattercheck.strategies.sharing import SHARED
 from scattercheck.strategies.space import Form, Space
 from scattercheck.strategies.structure import Structure
 
@@ -76,6 +78,7 @@ class CheckSpec:
 
     @cached_property
     def space(self) -> Space:
+        passing = self.runner.passing
         forms = tuple(
             Form(
                 name=name,
@@ -89,10 +92,26 @@ class CheckSpec:
                     for variant in self.runner.variants(contract, self.mode.name)
                     for dtype in variant.lacks
                 ),
+                styles=passing.styles(contract, self.mode.name),
+                shares=self._shares(contract),
+                has_keywords=passing.by_keyword(contract) is not None,
+                has_out=contract.writes == "out" and not contract.recipe,
             )
             for name, contract in self.contracts.items()
         )
         return self.mode.space(forms, self.runner.layouts)
+
+    def _shares(self, contract: Contract) -> tuple[str, ...]:
+        """A variable is left out: when it is read for another argument is the framework's to choose."""
+        parts = syntax.handed(contract.call, contract.api, receivers=True)
+        parts |= {"index1"} if parts & {"key", "indices"} else set()
+        return tuple(
+            name
+            for name, (part, whole, inside) in (() if contract.recipe else SHARED.items())
+            if part in parts
+            and (self.runner.passing.tail or not inside)
+            and (whole != "x" or contract.holder is Holder.TENSOR)
+        )
 
     def stem(self, api: str) -> str:
         """What aliases have in common, such as scatter_add, scatter_add_ and ResourceScatterAdd."""

@@ -14,6 +14,7 @@ from scattercheck.engine.reproduce.literals import array_source, number
 from scattercheck.oracles.admissible import ANY, IDENTICAL, Admissible
 from scattercheck.oracles.dtypes import BY_NAME, NAME, Array
 from scattercheck.oracles.judge import FATAL, STORAGE, Failure, Goal
+from scattercheck.oracles.rules import Stance
 
 # A result with more elements, or with alternatives, is checked where it was wrong.
 WHOLE = 64
@@ -40,10 +41,13 @@ def _input(trial: Trial, given: Input, call: int, shown: int | str) -> list[str]
 def _call(trial: Trial, call: int, suffix: str = "", shown: int | str = 0) -> tuple[str, list[str], list[str]]:
     """The definitions, the lines that make the inputs, and the lines that set `result`."""
     binding = trial.binding
-    inputs = [line for given in trial.inputs for line in _input(trial, given, call, shown)]
+    # An argument that is passed in another style leaves its tensor unused.
+    words = {*re.findall(r"\w+", trial.call), shown}
+    used = (given for given in trial.inputs if binding.variant.program or given.name in words)
+    inputs = [line for given in used for line in _input(trial, given, call, shown)]
     if not binding.variant.program:
-        statements, result = program.body(binding.contract, trial.batch.constants)
-        return "", inputs, [*statements, f"result = {result}"]
+        statements, result = program.body(trial.text)
+        return "\n\n".join(trial.text.helpers), [*inputs, *trial.text.objects], [*statements, f"result = {result}"]
     source = trial.source
     for name in _DEFINED.findall(source) if suffix else ():
         source = program.rename(source, name, name + suffix)
@@ -77,7 +81,7 @@ def _check(trial: Trial, failure: Failure, call: list[str], rounds: int) -> list
     if rounds > 1:
         # A framework may refuse some of many calls, as from several threads. What counts is a wrong result.
         call = _guarded([*call, trial.numpy_source("result")], [raised, "ok = True", "continue"])
-    elif failure.relative or failure.after_error or trial.demands.expectation.condition is not None:
+    elif failure.relative or failure.after_error or trial.demands.expectation.stance is not Stance.VALID:
         # An exception would be admissible too, or is not what the script is about.
         early = ["pass"] if failure.kind == "mutates-input" else [raised, "raise SystemExit(0)"]
         call = _guarded([*call, trial.numpy_source("result")], early)

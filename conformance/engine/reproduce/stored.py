@@ -14,10 +14,12 @@ from scattercheck.oracles.dtypes import NAME, Array
 from scattercheck.oracles.judge import DATA
 from scattercheck.reports.witness import Inputs, Step, StoredView
 from scattercheck.strategies.draw import Value
+from scattercheck.strategies.handover import Handover
 from scattercheck.strategies.labels import TOPICS
 from scattercheck.strategies.layouts import Layout
+from scattercheck.strategies.sharing import SHARED, Out
 from scattercheck.strategies.sketch import Slot
-from scattercheck.strategies.space import Space
+from scattercheck.strategies.space import Form, Space, Style
 from scattercheck.strategies.structure import Structure, build
 
 MOST_CALLS = 512
@@ -39,7 +41,7 @@ MALFORMED = (
 
 def to_step(cases: Cases, batch: Batch) -> Step:
     """`batch` is the part of the cases that is executed."""
-    structure = cases.structure
+    structure, handover = cases.structure, cases.structure.handover
     inputs = Inputs(
         arrays={name: stored(array) for name, array in batch.arrays.items()},
         constants={name: _text(value) for name, value in batch.constants.items()},
@@ -47,6 +49,10 @@ def to_step(cases: Cases, batch: Batch) -> Step:
         mapped=dict(structure.mapped),
         examples=structure.examples,
         phase=batch.first,
+        styles={name: style.value for name, style in handover.styles.items()},
+        keywords=handover.keywords,
+        shared=handover.shared,
+        out="" if handover.out is Out.FITTING else handover.out.value,
     )
     choices = {"form": structure.form.name, "variant": structure.variant, **structure.unusual}
     return Step(choices=choices, inputs=inputs)
@@ -73,6 +79,7 @@ def from_step(space: Space, step: Step) -> Cases:
     choices: dict[str, Value] = {k: v for k, v in step.choices.items() if k.partition(".")[0] in TOPICS}
     choices.setdefault("variant", form.variants[0])
     index_dtypes = (NAME[a.dtype] for name, a in arrays.items() if a.dtype.kind in "iu" and not name.startswith(DATA))
+    slots = {name: Slot(array.shape[1:], array.dtype) for name, array in arrays.items()}
     structure = Structure(
         choices=choices,
         options={label: ("", value) for label, value in choices.items()}
@@ -82,13 +89,25 @@ def from_step(space: Space, step: Step) -> Cases:
         dtype=next(NAME[array.dtype] for name, array in arrays.items() if name.startswith(DATA)),
         index_dtype=next(index_dtypes, None),
         palette="distinct",
-        slots={name: Slot(array.shape[1:], array.dtype) for name, array in arrays.items()},
+        slots=slots,
         constants=constants,
         layouts={name: Layout(view.name, view.order, view.axis) for name, view in inputs.views.items()},
         mapped=inputs.mapped,
         examples=inputs.examples,
+        handover=_handover(form, inputs, slots),
     )
     return Cases.of(structure, Batch(min(fills), arrays, constants, inputs.phase))
+
+
+def _handover(form: Form, inputs: Inputs, slots: Mapping[str, Slot]) -> Handover:
+    """The stored words only choose among those that the form offers."""
+    styles = {name: Style(style) for name, style in inputs.styles.items()}
+    offered = {(name, style) for name, options in form.styles for style, _ in options}
+    is_shareable = not inputs.shared or (inputs.shared in form.shares and SHARED[inputs.shared].fits(slots))
+    is_spelt = (form.has_keywords or not inputs.keywords) and (form.has_out or not inputs.out)
+    if not (styles.items() <= offered and is_shareable and is_spelt):
+        raise ValueError("it passes its arguments in a way that does not exist here")
+    return Handover(styles=styles, keywords=inputs.keywords, shared=inputs.shared, out=Out(inputs.out or Out.FITTING))
 
 
 def _argument_order(name: str) -> tuple[bool, bool, str]:
