@@ -1,7 +1,7 @@
 """A batch of cases made ready for a worker: the program, its inputs, and what is demanded of the outcome."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 

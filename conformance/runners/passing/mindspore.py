@@ -1,9 +1,9 @@
-"""MindSpore takes only tensors for tensors, but in a subscript. A few pages allow a tensor for an integer."""
+"""MindSpore takes only tensors for tensors. A few pages allow a tensor for an integer."""
 
 from scattercheck.runners.passing.offers import INTEGERS, Offer, Passing
 from scattercheck.strategies.space import Style
 
-# The graph compiler knows a subset of Python, which has no promise about NumPy's objects or those of a user's class.
+# The graph compiler knows a subset of Python, which has no promise about NumPy's scalars.
 _INTERPRETED = ("eager", "grad", "sequence")
 
 MINDSPORE = Passing(
@@ -11,10 +11,8 @@ MINDSPORE = Passing(
         Offer(("axis",), (Style.TENSOR,), r"ops\.(gather|index_fill)\(|^x\.gather\(index", documented=True),
         Offer(("count",), (Style.TENSOR,), r"ops\.unsorted_segment", documented=True),
         # A method that gets a tensor first is taken for another overload.
-        Offer((*INTEGERS, "key"), (Style.TENSOR,), r"^(?!x\.\w+\(axis)"),
-        Offer((*INTEGERS, "key", "value", "alpha"), (Style.NUMPY_SCALAR,), modes=_INTERPRETED),
-        Offer(("key",), (Style.ARRAY, Style.INDEX), modes=_INTERPRETED),
-        Offer(("shape",), (Style.LIST, Style.TENSOR)),
+        Offer((*INTEGERS, "key"), (Style.TENSOR,), r"^(?!x\.\w+\(axis|.*diagonal)"),
+        Offer((*INTEGERS, "value"), (Style.NUMPY_SCALAR,), r"^(?!.*diagonal_scatter)", modes=_INTERPRETED),
     ),
     keywords={
         r"mint\.(gather|index_select|masked_select|take|select)": "x=input axis=dim index position=index mask",
