@@ -92,6 +92,12 @@ def test_no_list_stands_for_a_tensor_that_it_would_change(pins, mode, argument):
     assert "list" not in drawn("tensorflow", "tf.gather", pins, mode)[1].structure.options.get(label, ())
 
 
+def test_dynamo_is_passed_no_numpy_scalar_as_it_traces_one_as_a_tensor():
+    for mode, is_offered in (("eager", True), ("compiled", False)):
+        options = drawn("torch", "torch.index_add", {}, mode)[1].structure.options
+        assert ("NumPy scalar" in options["passed as.axis"]) == is_offered
+
+
 def test_a_runner_that_says_nothing_is_passed_no_other_style():
     runner = replace(runners()["torch"], passing=Passing())
     structure = build(CheckSpec(runner, INFO, "torch.index_select", mode_named("eager")).space, {})
@@ -146,6 +152,12 @@ def test_a_sparse_tensor_must_not_get_an_index_past_the_check_of_a_dense_one(rul
     found = confirmed(classifier, cases, judged)
     assert (found.failure.kind, found.is_violation) == ("accepts-invalid", True)
     assert "x passed as sparse" in summary(classifier.spec, found, {"passed as.x": ("sparse COO tensor",)})
+
+
+def test_a_reproducer_makes_the_objects_that_the_call_is_passed(ruling):
+    call = "torch.select(x, axis, position)\nout"
+    found = confirmed(*ruling("torch", "torch.select", {"passed as.position": "object with __index__"}, call=call))
+    assert found.failure.kind == "wrong-value"
 
 
 def test_a_write_around_a_view_that_is_out_shows(ruling):

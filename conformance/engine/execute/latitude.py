@@ -36,7 +36,8 @@ def _undocumented(binding: Binding, handover: Handover) -> list[Style]:
 def stance_taken(expectation: Expectation, binding: Binding, handover: Handover) -> Expectation:
     """A call that no page allows may raise. If it returns, only the result of the plain call makes sense."""
     overlaps = bool(handover.shared) and binding.contract.writes in SHARED[handover.shared][:2]
-    is_open = overlaps or handover.out in (Out.WRONG_SIZE, Out.INPUT) or _undocumented(binding, handover)
+    odd_outs = (Out.WRONG_SIZE, Out.INPUT, *([] if binding.runner.passing.resizes_out else [Out.EMPTY]))
+    is_open = overlaps or handover.out in odd_outs or _undocumented(binding, handover)
     is_valid = expectation.stance is Stance.VALID
     return replace(expectation, stance=Stance.OPTIONAL) if is_open and is_valid else expectation
 

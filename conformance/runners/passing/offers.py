@@ -47,6 +47,8 @@ class Passing:
     keywords: Mapping[str, str] = field(default_factory=dict)
     # Template for a view of the elements of {} from {start} on, with {shape}. Without it, no views overlap.
     tail: str = ""
+    # The documentation says that an `out` without elements is resized.
+    resizes_out: bool = False
 
     def styles(self, contract: Contract, mode: str) -> Styles:
         found: dict[str, dict[Style, tuple[str, ...]]] = {}

@@ -3,13 +3,16 @@
 from scattercheck.runners.passing.offers import INTEGERS, Offer, Passing
 from scattercheck.strategies.space import Style
 
+# By design, Dynamo traces a NumPy scalar as a tensor, which then has no value to give.
+_INTERPRETED = ("eager", "grad", "jvp", "vmap", "sequence")
+
 TORCH = Passing(
     offers=(
-        Offer((*INTEGERS, "key"), (Style.NUMPY_SCALAR, Style.TENSOR)),
+        Offer((*INTEGERS, "key", "value", "alpha"), (Style.NUMPY_SCALAR,), modes=_INTERPRETED),
+        Offer((*INTEGERS, "key"), (Style.TENSOR,)),
         # Its parser takes any object with __index__ only where it takes a symbolic integer, which an axis is not.
         Offer(("position", "start", "stop", "step", "key"), (Style.INDEX,)),
         Offer(("key",), (Style.ARRAY,)),
-        Offer(("value", "alpha"), (Style.NUMPY_SCALAR,)),
         # With a tensor for its value, scatter is another overload with other rules.
         Offer(("value", "alpha"), (Style.TENSOR,), r"^(?!.*scatter)"),
         # Neither the compiler nor the function transforms take sparse tensors.
@@ -36,4 +39,5 @@ TORCH = Passing(
         "segment_reduce": "x=data string=reduce",
     },
     tail="{}.view(-1)[{start}:].view({shape})",
+    resizes_out=True,
 )
