@@ -85,7 +85,7 @@ class Classifier:
         if failure.kind == "rejects-valid" and (limit := self._stated_limit(trial, failure.detail)):
             return limit
         if (ruling := reference()) is None:
-            return _ADMISSIBLE if failure.relative else _STANDS
+            return self._beside_plain(trial, failure) if failure.relative else _STANDS
         if ruling.execution.death is not None:
             return Reason.REFERENCE_FAILS
         if failure.kind == "accepts-invalid":
@@ -99,6 +99,14 @@ class Classifier:
         """
         further = None if ruling.execution.returned else self._in_reference_mode(ruling.execution.trial)
         return further if further is not None and further.execution.returned else ruling
+
+    def _beside_plain(self, trial: Trial, failure: Failure) -> str:
+        """What is refused with plain arguments must be refused however the same values are passed."""
+        if failure.kind != "accepts-invalid" or not trial.structure.handover:
+            return _ADMISSIBLE
+        plain = prepare(trial.binding, trial.structure.plainly(), trial.batch.only(failure.call))
+        ruling = self.execute(plain) if isinstance(plain, Trial) else None
+        return _ADMISSIBLE if ruling is None or ruling.execution.death else _accepted(trial, failure, ruling)
 
     def _stated_limit(self, trial: Trial, error: str) -> str | None:
         """Why the error of a valid call says nothing about this check."""
