@@ -48,6 +48,10 @@ class AddressMap:
     # For each update, the flat element of the result that it lands on, and its own position.
     target: Array | None = None
     source: Array | None = None
+    # For each update of a sum, the position of what it is multiplied by.
+    weight: Array | None = None
+    # For each element of x, where an API documents a gradient other than the derivative: the ratio of the two.
+    damping: Array | None = None
 
 
 def cells(fills: int, shape: Shape) -> Array:
@@ -71,6 +75,11 @@ def broadcasts_to(shape: Shape, wanted: Shape) -> bool:
 
 def flatten(array: Array) -> Array:
     return array.reshape(len(array), prod(array.shape[1:]))
+
+
+def with_nowhere(positions: Array, axis: int) -> Array:
+    """Give an empty axis one slice that leads nowhere, for dropped indices to point at."""
+    return positions if positions.shape[axis] else np.insert(positions, 0, NOWHERE, axis=axis)
 
 
 def shared(values: Array) -> Any:
@@ -132,7 +141,7 @@ class Arguments:
         except ValueError:
             self.refuse(Condition.BAD_SHAPE, f"shapes {' and '.join(map(str, shapes))} do not broadcast", "broadcast")
 
-    def _array(self, name: str, ranks: range) -> Array:
+    def array(self, name: str, ranks: range) -> Array:
         array = self.batch.arrays[name]
         if array.ndim - 1 not in ranks:
             self.refuse(Condition.OTHER_RANK, f"{name} has rank {array.ndim - 1}")
@@ -140,25 +149,25 @@ class Arguments:
             self.meet(Condition.EMPTY, f"{name} is empty")
         return array
 
-    def _add_to_pool(self, values: Array) -> Array:
+    def add_to_pool(self, values: Array) -> Array:
         self._pool.append(values.ravel())
         self._size += values.size
         return np.arange(self._size - values.size, self._size).reshape(values.shape)
 
     def positions(self, name: str) -> Array:
         """Put a tensor of data in the pool, and return the position of each of its elements."""
-        array = self._array(name, self.rules.rank if name == "x" else self.rules.updates_rank)
+        array = self.array(name, self.rules.rank if name == "x" else self.rules.updates_rank)
         if self._pool and array.dtype != self.dtype:
             self.refuse(Condition.MIXED_DTYPES, f"{name} is {NAME[array.dtype]}, not {NAME[self.dtype]}")
         if self.rules.stance(Condition.INFINITY) is not Stance.VALID and anywhere(np.isinf(array)):
             self.meet(Condition.INFINITY)
         self.spans[name] = slice(self._size, self._size + array.size)
-        return self._add_to_pool(array)
+        return self.add_to_pool(array)
 
     def scalar(self, value: complex, shape: Shape) -> Array:
         if is_inexact(self.dtype) and 0 < max(abs(value.real), abs(value.imag)) < precision(self.dtype).tiny:
             self.meet(Condition.DENORMAL_SCALAR)
-        return np.broadcast_to(self._add_to_pool(np.array(value, self.dtype)), (self.fills, *shape))
+        return np.broadcast_to(self.add_to_pool(np.array(value, self.dtype)), (self.fills, *shape))
 
     def vacant(self, shape: Shape) -> Array:
         """Positions for elements that get no value from the arguments."""
@@ -184,7 +193,7 @@ class Arguments:
         return axis % rank
 
     def mask(self, name: str = "mask") -> Array:
-        mask = self._array(name, self.rules.index_rank)
+        mask = self.array(name, self.rules.index_rank)
         if mask.dtype.kind != "b":
             self.refuse(Condition.NUMERIC_MASK, f"{name} is {NAME[mask.dtype]}")
         return mask
@@ -193,7 +202,7 @@ class Arguments:
         """An index as int64. Where the call has a Python integer, `position`, that is the index."""
         if name == "index" and "position" in self.constants:
             return np.full(self.fills, self.constants["position"])
-        index = self._array(name, self.rules.index_rank)
+        index = self.array(name, self.rules.index_rank)
         if not is_integer(index.dtype):
             self.refuse(Condition.FLOAT_INDEX, f"{name} is {NAME[index.dtype]}")
         if NAME[index.dtype] not in self.rules.index_dtypes:
@@ -224,9 +233,9 @@ class Arguments:
                 if anywhere(outside):
                     raise Irregular(condition, _REFUSALS[policy], condition.value)
             elif outside.any():
-                if not np.all(size):
+                if policy is not Index.DROPS and not np.all(size):
                     raise Irregular(condition, Stance.UNDEFINED, "index into an empty axis")
-                moved = index % size if policy is Index.WRAPS else np.clip(index, 0, size - 1)
+                moved = index % size if policy is Index.WRAPS else np.clip(index, 0, np.maximum(size - 1, 0))
                 index = np.where(outside, moved, index)
                 if policy is Index.DROPS:
                     dropped = outside if dropped is None else dropped | outside

@@ -1,10 +1,25 @@
-"""Boolean mask: the slices of x where the mask is true. The mask covers the axes from `axis` on."""
+"""Boolean mask: the slices of x where the mask is true. The mask covers the axes from `axis` on.
+
+With `count`, the result is cut or padded to so many slices.
+"""
 
 import numpy as np
 
 from scattercheck.oracles.arguments import AddressMap, Arguments, flatten
+from scattercheck.oracles.dtypes import Array
 from scattercheck.oracles.masked_select import chosen
 from scattercheck.oracles.rules import Condition
+
+
+def resized(args: Arguments, found: Array) -> Array:
+    """The first `count` slices, if the call has a count, and after them vacant ones."""
+    if "count" not in args:
+        return found
+    count = args.constants["count"]
+    args.need("negative_count", count >= 0, "the size of the result is negative")
+    missing = (max(count - found.shape[1], 0), *found.shape[2:])
+    rest = args.scalar(args.constants["padding"], missing) if "padding" in args else args.vacant(missing)
+    return np.concatenate([found[:, :count], rest], axis=1)
 
 
 def address(args: Arguments) -> AddressMap:
@@ -20,5 +35,5 @@ def address(args: Arguments) -> AddressMap:
         args.meet(Condition.SHORT_MASK, mismatch, "mask_shape")
         x = x[:, : mask.shape[1]]
     args.need("mask_shape", axis + depth <= x.ndim and x.shape[: mask.ndim] == mask.shape, mismatch)
-    found = chosen(x, mask)
+    found = resized(args, chosen(x, mask))
     return AddressMap(np.moveaxis(found, range(found.ndim - axis + 1, found.ndim), range(1, axis)))

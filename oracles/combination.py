@@ -28,9 +28,12 @@ class Combination:
         self.pool = args.pool()
         self.base = addresses.base.ravel()
         self.target, self.source = _NONE, _NONE
+        self.weight: Array | None = None
+        self.damping = addresses.damping
         if addresses.target is not None and addresses.source is not None:
             lands = addresses.target != NOWHERE
             self.target, self.source = addresses.target[lands], addresses.source[lands]
+            self.weight = None if addresses.weight is None else addresses.weight[lands]
         self.scale: int = args.constants.get("alpha", 1)
         self.reduces = rules.reducer is not Reducer.ASSIGN
         self._check(args)
@@ -78,7 +81,9 @@ class Combination:
     def reduction(self) -> Reduction:
         cell, source, is_update = self.term_sources
         size = self.target.size if self.rules.buffered else self.base.size
-        return Reduction(self.rules.reducer, size, cell, self.pool[source], is_update, self.scale)
+        weights = None if self.weight is None else self.pool[self.weight]
+        terms, rules = self.pool[source], self.rules
+        return Reduction(rules.reducer, size, cell, terms, is_update, self.scale, weights, rules.propagates_nan)
 
     @cached_property
     def _old(self) -> Array:

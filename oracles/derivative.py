@@ -5,6 +5,7 @@ or an overwrite, each may take any share from 0 to 1, and the shares add up to 1
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -53,12 +54,27 @@ class Jacobian:
             else:
                 slope = c.reduction.coefficient / c.reduction.divisor[c.reduction.cell]
                 roundings = 4.0 * (np.abs(slope) != 1)
+            if c.weight is not None:
+                # Each of two factors is the slope of the other.
+                slope, source = np.concatenate([slope, widen(c.pool[source])]), np.concatenate([source, c.weight])
+                cell, tied, free = (np.tile(part, 2) for part in (cell, tied, free))
+                roundings = np.full(cell.size, 4.0)
             if c.reduces and c.rules.buffered:
                 free = free | (c.landings[cell] > 1)
         alone = np.flatnonzero((c.landings == 0) & (c.base != NOWHERE))
         moved = (alone, c.base[alone], np.ones(alone.size), *np.zeros((2, alone.size), bool), np.zeros(alone.size))
         entries = zip(moved, (cell, source, slope, tied, free, roundings), strict=True)
         return cls(c, *(np.concatenate(pair) for pair in entries))
+
+    @cached_property
+    def _damping(self) -> Array | None:
+        """Of each entry."""
+        c = self.combination
+        if c.damping is None:
+            return None
+        ratios = np.ones(c.pool.size)
+        ratios[c.spans["x"]] = c.damping.ravel()
+        return np.asarray(ratios[self.source])
 
     def _accumulate(self, into: Array, size: int, parts: Array, spread: Array) -> Admissible:
         """Sum `parts`, each known to within `spread`, with the rounding that the sum and the slopes bring."""
@@ -80,6 +96,10 @@ class Jacobian:
         with np.errstate(all="ignore"):
             parts = widen(weights)[self.cell] * np.conj(self.slope) * np.where(self.tied, 0.5, 1)
             spread = np.abs(parts) * self.tied + self._residue(weights[self.cell])
+            if self._damping is not None:
+                parts, spread = parts * self._damping, spread * self._damping
+                # A count, its reciprocal and a product may each round.
+                spread = spread + np.abs(parts) * growth(3.0 * (self._damping != 1), self.combination.dtype)
             return self._accumulate(self.source, self.combination.pool.size, parts, spread)
 
     def push_forward(self, tangents: Array) -> Admissible:
@@ -99,6 +119,9 @@ class Jacobian:
             parts[self.tied] = middle
             found = self._accumulate(self.cell, size, parts, spread)
         vacant = (self.combination.base == NOWHERE) & (self.combination.landings == 0)
+        if self._damping is not None:
+            # What is documented of a gradient says nothing about a tangent.
+            vacant[self.cell[self._damping != 1]] = True
         return Admissible(found.cell, found.centre, np.where(vacant, ANY, found.radius))
 
     def conserved(self, weights: Array) -> tuple[Array, Array] | None:
@@ -108,6 +131,8 @@ class Jacobian:
         for span in c.spans.values():
             from_tensor[span] = True
         if not self.tied.any() or self.free.any() or not from_tensor[self.source[self.tied]].all():
+            return None
+        if self._damping is not None and (self._damping != 1).any():
             return None
         carries = np.bincount(self.cell, self.slope * from_tensor[self.source], c.base.size) > 0
         passed = (widen(weights) * carries).reshape(c.fills, -1)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, broadcast, flatten
+from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, broadcast, flatten, with_nowhere
 from scattercheck.oracles.dtypes import Array
 from scattercheck.oracles.rules import Condition
 
@@ -37,7 +37,7 @@ def _along(args: Arguments, x: Array, index: Array) -> Array:
     index, dropped = args.resolve(index, x.shape[axis])
     coordinates: list[Array] = list(np.indices(index.shape, sparse=True))
     coordinates[axis] = index
-    found: Array = x[tuple(coordinates)]
+    found: Array = with_nowhere(x, axis)[tuple(coordinates)]
     return found if dropped is None else np.where(dropped, NOWHERE, found)
 
 

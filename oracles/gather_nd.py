@@ -4,7 +4,7 @@ from math import prod
 
 import numpy as np
 
-from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments
+from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, with_nowhere
 from scattercheck.oracles.dtypes import Array
 from scattercheck.oracles.gather_slices import paired_axes
 from scattercheck.oracles.rules import Condition
@@ -25,7 +25,7 @@ def select(args: Arguments, x: Array) -> Array:
     strides = np.array([prod(sizes[axis + 1 :]) for axis in range(depth)], np.int64)
     groups = prod(x.shape[:paired])
     rows = (index @ strides).reshape(groups, prod(picks))
-    found: Array = x.reshape(groups, prod(sizes), prod(after))[np.arange(groups)[:, None], rows]
+    found: Array = with_nowhere(x.reshape(groups, prod(sizes), prod(after)), 1)[np.arange(groups)[:, None], rows]
     if dropped is not None:
         found = np.where(dropped.any(axis=-1).reshape(*rows.shape, 1), NOWHERE, found)
     return found.reshape(*index.shape[:-1], *after)

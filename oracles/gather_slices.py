@@ -4,8 +4,9 @@ from math import prod
 
 import numpy as np
 
-from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, flatten
+from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, flatten, with_nowhere
 from scattercheck.oracles.dtypes import Array
+from scattercheck.oracles.embeddings import damping
 from scattercheck.oracles.rules import Condition
 
 
@@ -33,11 +34,13 @@ def select(args: Arguments, x: Array) -> Array:
     groups, outer = prod(before[: paired + 1]), prod(before[paired + 1 :])
     index, dropped = args.resolve(index, size)
     rows = np.arange(groups * outer).reshape(groups, outer, 1)
-    found: Array = x.reshape(groups * outer, size, prod(after))[rows, index.reshape(groups, 1, prod(picks))]
+    table = with_nowhere(x.reshape(groups * outer, size, prod(after)), 1)
+    found: Array = table[rows, index.reshape(groups, 1, prod(picks))]
     if dropped is not None:
         found = np.where(dropped.reshape(groups, 1, prod(picks), 1), NOWHERE, found)
     return found.reshape(*before, *picks, *after)
 
 
 def address(args: Arguments) -> AddressMap:
-    return args.read(select(args, args.positions("x")))
+    x = args.positions("x")
+    return AddressMap(args.read(select(args, x)).base, damping=damping(args, x))

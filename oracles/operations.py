@@ -57,9 +57,9 @@ def expect(operation: Operation, rules: Rules, batch: Batch, times: int = 1) -> 
 
 
 def _is_basic_key(batch: Batch) -> bool:
-    """Without lists, masks and index tensors. A tensor of rank 0 may be taken for an integer."""
+    """Without lists, booleans, masks and index tensors. A tensor of rank 0 may be taken for an integer."""
     return not any(
-        isinstance(part, list) or (isinstance(part, Name) and batch.arrays[part.name].ndim > 1)
+        isinstance(part, list | bool) or (isinstance(part, Name) and batch.arrays[part.name].ndim > 1)
         for part in batch.constants.get("key") or batch.constants["indices"]
     )
 
@@ -74,6 +74,7 @@ def _may_be_empty(batch: Batch) -> bool:
         any(not array.size for array in arrays.values())
         or any(not fill.any() for array in selections for fill in array)
         or 0 in constants.get("shape", ())
+        or 0 in constants.get("sizes", ())
         or constants.get("count", 1) <= 0
-        or [] in constants.get("key", ())
+        or any(part == [] or part is False for part in constants.get("key", ()))
     )

@@ -43,6 +43,13 @@ class Reduction:
     is_update: Array
     # What each update of a sum is multiplied by.
     scale: int = 1
+    # In place of that, a factor for each term of a sum without old values.
+    weights: Array | None = None
+    propagates_nan: bool = False
+
+    @property
+    def _is_scaled(self) -> bool:
+        return self.scale != 1 or self.weights is not None
 
     @cached_property
     def count(self) -> Array:
@@ -51,6 +58,8 @@ class Reduction:
     @cached_property
     def coefficient(self) -> Array:
         """Of each term in a sum."""
+        if self.weights is not None:
+            return widen(self.weights) if is_inexact(self.weights.dtype) else self.weights
         return np.where(self.is_update, -self.scale if self.reducer is Reducer.SUB else self.scale, 1)
 
     @cached_property
@@ -67,7 +76,7 @@ class Reduction:
         wide = widen(self.terms)
         if self.reducer is Reducer.DIV:
             return np.where(self.is_update, 1 / wide, wide)
-        return wide * self.coefficient if self.reducer is Reducer.SUB or self.scale != 1 else wide
+        return wide * self.coefficient if self.reducer is Reducer.SUB or self._is_scaled else wide
 
     def total(self, values: Array) -> Array:
         return sum_by(self.cell, values, self.size)
@@ -92,16 +101,19 @@ class Reduction:
     def radius(self) -> Array:
         """How far from the centre a floating-point result may lie."""
         if self.reducer in EXTREMA:
-            # No documentation says what NaN does to a minimum, or that denormals survive one.
+            # Few pages say what NaN does to a minimum, and none that denormals survive one.
             tiny = precision(self.terms.dtype).tiny
             flushed = (np.abs(self.centre) < tiny) & self._has_denormal
-            return np.where(np.isnan(self.centre), ANY, flushed * 2 * tiny)
+            return np.where(np.isnan(self.centre), 0 if self.propagates_nan else ANY, flushed * 2 * tiny)
         radius = self._product_radius() if self.reducer in PRODUCTS else self._sum_radius()
         if self.terms.dtype.kind == "c":
             # Formulas for complex arithmetic disagree on infinities.
             radius[self.total(~np.isfinite(np.abs(self.operands)) | ~np.isfinite(np.abs(widen(self.terms)))) > 0] = ANY
         # Scaling a term has overflowed double precision itself.
         radius[self.total(np.isfinite(self.terms) & np.isinf(self.operands) & (self.terms != 0)) > 0] = ANY
+        if self.weights is not None:
+            # A large factor would magnify a denormal one that is flushed.
+            radius[self._has_denormal | self._any_denormal(self.weights)] = ANY
         return radius
 
     def admissible(self) -> Admissible:
@@ -115,7 +127,10 @@ class Reduction:
 
     @cached_property
     def _has_denormal(self) -> Array:
-        size = np.abs(widen(self.terms))
+        return self._any_denormal(self.terms)
+
+    def _any_denormal(self, values: Array) -> Array:
+        size = np.abs(widen(values))
         return np.asarray(self.total((size > 0) & (size < precision(self.terms.dtype).tiny)) > 0)
 
     def _sum_radius(self) -> Array:
@@ -126,12 +141,13 @@ class Reduction:
         magnitude = sum(self.total(np.abs(part)) for part in parts)
         # Adding zero does not round. Scaling rounds once; an average rounds the count, its reciprocal and a product.
         nonzero = self.total(operands != 0)
-        roundings = np.maximum(nonzero - 1, 0) + (self.scale != 1) + 4 * (self.reducer in AVERAGES)
+        roundings = np.maximum(nonzero - 1, 0) + self._is_scaled + 4 * (self.reducer in AVERAGES)
         radius = growth(roundings, dtype) * magnitude / self.divisor
         quantum = np.full(self.size, np.inf)
         for part in parts:
             fold(np.minimum, self.cell, _lowest_bit(part), quantum)
-        if self.reducer not in AVERAGES:
+        # The oracle rounds a product of two doubles, so it cannot tell whether a weighted sum is exact.
+        if self.reducer not in AVERAGES and self.weights is None:
             # Every partial sum is a multiple of the quantum, and small enough to be represented.
             radius[magnitude < quantum / form.unit] = 0
         # A denormal term or partial sum may be flushed to zero.

@@ -27,6 +27,16 @@ class Operation(StrEnum):
     SEGMENT = auto()
     PARTITION = auto()
     STITCH = auto()
+    EMBEDDING_BAG = auto()
+    NONZERO = auto()
+    STRIDED_SCATTER = auto()
+    WINDOW_READ = auto()
+    WINDOW_WRITE = auto()
+
+    @property
+    def has_derivative(self) -> bool:
+        """Whether the result is made of the data, rather than of its coordinates."""
+        return self is not Operation.NONZERO
 
 
 class Reducer(Enum):
@@ -63,6 +73,8 @@ class Condition(Enum):
     BAD_INDEX = "index out of range"
     NEGATIVE_INDEX = "negative index"
     BAD_LENGTHS = "segment lengths that do not fit"
+    BAD_PADDING = "padding index out of range"
+    BAD_OFFSET = "empty view past the end"
     ZERO_STEP = "slice step of zero"
     FLOAT_INDEX = "floating-point index"
     NUMERIC_MASK = "mask that is not boolean"
@@ -74,6 +86,8 @@ class Condition(Enum):
     INFINITY = "infinite value"
     COMPLEX = "complex dtype"
     DENORMAL_SCALAR = "Python scalar that becomes a denormal"
+    DENORMAL_TESTED = "denormal that is compared with zero"
+    NEGATIVE_PADDING = "negative padding index"
     SCALAR_INPUT = "rank-0 input"
     SCALAR_INDEX = "rank-0 index"
     NEGATIVE_AXIS = "negative axis"
@@ -83,6 +97,7 @@ class Condition(Enum):
     ZERO_DEPTH = "index depth of zero"
     DUPLICATES = "duplicate indices"
     UNSORTED = "unsorted segment ids"
+    UNSORTED_INDICES = "unsorted indices"
     INTEGER_DIVISION = "integer division"
     DIVISION_BY_ZERO = "division by zero"
     SMALLER_INDEX = "index smaller than input"
@@ -110,6 +125,10 @@ DEFAULT_STANCES = {
     Condition.COMPLEX: Stance.VALID,
     # Narrowing a Python float is arithmetic, which may flush it.
     Condition.DENORMAL_SCALAR: Stance.UNDEFINED,
+    Condition.DENORMAL_TESTED: Stance.UNDEFINED,
+    Condition.BAD_OFFSET: Stance.NOT_STATED,
+    Condition.BAD_PADDING: Stance.NOT_STATED,
+    Condition.NEGATIVE_PADDING: Stance.OPTIONAL,
     Condition.SCALAR_INPUT: Stance.OPTIONAL,
     Condition.SCALAR_INDEX: Stance.VALID,
     Condition.NEGATIVE_AXIS: Stance.OPTIONAL,
@@ -119,6 +138,7 @@ DEFAULT_STANCES = {
     Condition.ZERO_DEPTH: Stance.OPTIONAL,
     Condition.DUPLICATES: Stance.VALID,
     Condition.UNSORTED: Stance.VALID,
+    Condition.UNSORTED_INDICES: Stance.VALID,
     Condition.INTEGER_DIVISION: Stance.VALID,
     Condition.DIVISION_BY_ZERO: Stance.OPTIONAL,
     Condition.BROADCAST_MASK: Stance.VALID,
@@ -170,6 +190,8 @@ class KeyPart(Enum):
     MASK = "mask"
     NEW_AXIS = "new axis"
     ELLIPSIS = "ellipsis"
+    TRUE = "True"
+    FALSE = "False"
 
 
 ANY_RANK = range(64)
@@ -183,6 +205,10 @@ class Rules:
     # `x[i] += v` reads, combines and then overwrites, so that duplicates compete instead of adding up.
     buffered: bool = False
     winner: Winner = Winner.ANY
+    # A minimum or a maximum is NaN if any of its terms is.
+    propagates_nan: bool = False
+    # The gradient of a row is divided by how often the index names it.
+    by_frequency: bool = False
     # `negative` governs -n..-1, and everything below unless it is WRAPS. `out_of_range` governs the rest.
     negative: Index = Index.NOT_STATED
     out_of_range: Index = Index.RAISES

@@ -1,13 +1,23 @@
 """Segment reduction: out[k] combines the slices of x whose segment id is k.
 
 The ids are `index`, or follow from `lengths` or `offsets`. With `rows`, the slices are x[rows].
+With `initial`, that is the old value of each segment.
 """
 
 from math import prod
 
 import numpy as np
 
-from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, anywhere, cells, flatten, shared
+from scattercheck.oracles.arguments import (
+    NOWHERE,
+    AddressMap,
+    Arguments,
+    anywhere,
+    cells,
+    flatten,
+    shared,
+    with_nowhere,
+)
 from scattercheck.oracles.dtypes import Array
 from scattercheck.oracles.rules import Condition, Stance
 
@@ -23,6 +33,7 @@ def address(args: Arguments) -> AddressMap:
     if "rows" in args:
         args.need("data_rank", x.ndim > 1, "x has no rows")
         rows, _ = args.resolve(args.index("rows"), x.shape[1])
+        args.need("no_rows", x.shape[1] > 0 or not rows.size, "x has no rows")
         x = x[fill.reshape(-1, *(1,) * (rows.ndim - 1)), rows]
     args.need(
         "index_shape",
@@ -35,7 +46,7 @@ def address(args: Arguments) -> AddressMap:
     count = args.constants["count"] if "count" in args else shared(ids.max(axis=1, initial=-1)) + 1
     args.need("negative_count", count >= 0, "the number of segments is negative")
     ids, dropped = args.resolve(ids, count)
-    target = cells(args.fills, (count, prod(after)))[fill[:, None], ids]
+    target = with_nowhere(cells(args.fills, (count, prod(after))), 1)[fill[:, None], ids]
     if dropped is not None:
         target[dropped] = NOWHERE
     return AddressMap(args.vacant((count, *after)), target.ravel(), x.ravel())
@@ -59,4 +70,6 @@ def _by_bounds(args: Arguments, x: Array) -> AddressMap:
         args.refuse(Condition.BAD_LENGTHS, _UNCOVERED)
     after = x.shape[axis + 1 :]
     target = np.arange(lengths.size * prod(after)).reshape(lengths.size, prod(after)).repeat(lengths.ravel(), axis=0)
-    return AddressMap(args.vacant((*lengths.shape[1:], *after)), target.ravel(), x.ravel())
+    shape = (*lengths.shape[1:], *after)
+    base = args.scalar(args.constants["initial"], shape) if "initial" in args else args.vacant(shape)
+    return AddressMap(base, target.ravel(), x.ravel())

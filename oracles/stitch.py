@@ -4,7 +4,7 @@ from math import prod
 
 import numpy as np
 
-from scattercheck.oracles.arguments import AddressMap, Arguments, cells, flatten, shared
+from scattercheck.oracles.arguments import AddressMap, Arguments, cells, flatten, shared, with_nowhere
 
 
 def address(args: Arguments) -> AddressMap:
@@ -18,6 +18,6 @@ def address(args: Arguments) -> AddressMap:
     rows = np.concatenate([flatten(index) for index in indices], axis=1)
     count = shared(rows.max(axis=1, initial=-1)) + 1
     rows, _ = args.resolve(rows, count)
-    target = cells(args.fills, (count, prod(after)))[np.arange(args.fills)[:, None], rows]
+    target = with_nowhere(cells(args.fills, (count, prod(after))), 1)[np.arange(args.fills)[:, None], rows]
     source = np.concatenate([flatten(piece) for piece in pieces], axis=1)
     return AddressMap(args.vacant((count, *after)), target.ravel(), source.ravel())

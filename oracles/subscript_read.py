@@ -7,7 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from scattercheck.oracles.arguments import MOST_CELLS, NOWHERE, AddressMap, Arguments, Irregular, Oversized, Uneven
+from scattercheck.oracles.arguments import (
+    MOST_CELLS,
+    NOWHERE,
+    AddressMap,
+    Arguments,
+    Irregular,
+    Oversized,
+    Uneven,
+    broadcast,
+    flatten,
+    shared,
+)
 from scattercheck.oracles.batch import Name
 from scattercheck.oracles.dtypes import Array, Shape
 from scattercheck.oracles.rules import Condition, Stance
@@ -28,7 +39,7 @@ def _is_mask(part: object) -> bool:
 
 def _width(args: Arguments, part: Any) -> int:
     """How many axes of x a part of the key stands for."""
-    if part is None or part is Ellipsis:
+    if part is None or part is Ellipsis or isinstance(part, bool):
         return 0
     return args.batch.arrays[part.name].ndim - 1 if _is_mask(part) else 1
 
@@ -44,7 +55,7 @@ def select(args: Arguments, x: Array) -> Array:
     except Irregular as irregular:
         # Where a slice selects nothing, nothing is addressed, and NumPy itself has long let a bad index pass.
         slices = [(part, x.shape[axis]) for part, axis in zip(key, axes, strict=False) if isinstance(part, slice)]
-        if any(part.step != 0 and not range(size)[part] for part, size in slices):
+        if any(part is False for part in key) or any(part.step != 0 and not range(size)[part] for part, size in slices):
             raise Irregular(irregular.condition, Stance.UNDEFINED, irregular.detail, irregular.rule) from None
         raise
 
@@ -52,10 +63,13 @@ def select(args: Arguments, x: Array) -> Array:
 def _resolve(args: Arguments, x: Array, key: list[tuple[Any, int, int]]) -> tuple[Array, list[Any]]:
     """Check each part of the key, which comes with its first axis and its width, and bring its indices into range."""
     parts: list[Any] = []
-    index_shapes = []
+    indices: list[tuple[Array, int]] = []
     for part, axis, width in key:
         if isinstance(part, slice):
             check_slice(args, part, x.shape[axis])
+        elif isinstance(part, bool):
+            # It is a mask of rank 0.
+            part = np.full(args.fills, part)
         elif _is_mask(part):
             part = args.mask(part.name)
             args.need(
@@ -65,16 +79,30 @@ def _resolve(args: Arguments, x: Array, key: list[tuple[Any, int, int]]) -> tupl
             )
         elif part is not None and part is not Ellipsis:
             index = args.index(part.name) if isinstance(part, Name) else np.array([part] * args.fills, np.int64)
-            index_shapes.append(index.shape[1:])
+            indices.append((index, x.shape[axis]))
             part, dropped = args.resolve(index, x.shape[axis])
             if dropped is not None:
                 # Dropped entries point at one more slice, which leads nowhere.
                 part = np.where(dropped, x.shape[axis], part)
                 x = np.insert(x, x.shape[axis], NOWHERE, axis=axis)
         parts.append(part)
-    if len(set(index_shapes) - {()}) > 1:
+    if len({index.shape[1:] for index, _ in indices} - {()}) > 1:
         args.meet(Condition.BROADCAST_INDEX)
+    if args.rules.stance(Condition.UNSORTED_INDICES) is not Stance.VALID and _is_unsorted(args, indices):
+        args.meet(Condition.UNSORTED_INDICES)
     return x, parts
+
+
+def _is_unsorted(args: Arguments, indices: list[tuple[Array, int]]) -> bool:
+    """Whether any index falls somewhere, after it is broadcast and its negative entries are counted from the end."""
+    shape = args.common_shape(*(index.shape[1:] for index, _ in indices))
+    if args.fills * prod(shape) > MOST_CELLS:
+        raise Oversized
+    falls = np.zeros(args.fills, bool)
+    for index, size in indices:
+        listed = flatten(broadcast(np.where(index < 0, index + size, index), shape))
+        falls |= (listed[:, 1:] < listed[:, :-1]).any(axis=1)
+    return bool(shared(falls))
 
 
 def is_oversized(shape: Shape, key: Sequence[Any]) -> bool:

@@ -1,4 +1,4 @@
-"""Arguments of a boolean mask: x, mask, axis."""
+"""Arguments of a boolean mask: x, mask, axis, count."""
 
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.sketch import Sketch
@@ -15,4 +15,11 @@ def sketch(s: Sketch) -> None:
     if s.wants(Condition.SHORT_MASK):
         shape = (*shape[:axis], shape[axis] + 1, *shape[axis + 1 :])
     s.data("x", shape)
-    s.mask("mask", mask)
+    draw_count(s, s.mask("mask", mask))
+
+
+def draw_count(s: Sketch, selected: int) -> None:
+    """The size that the call asks of its result, if it does."""
+    if "count" in s.takes:
+        counts = {"exact": selected, "padded": selected + 1, "cut": selected // 2, "zero": 0, "negative": -1}
+        s.constants["count"] = counts[s.draw.pick("result size", tuple(counts), 0.3)]

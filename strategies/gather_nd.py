@@ -8,10 +8,12 @@ from scattercheck.strategies.gather_slices import paired_axes
 from scattercheck.strategies.sketch import Sketch
 
 CONDITIONS = (Condition.ZERO_DEPTH,)
+# Kernels are often written out for each depth up to 7.
+DEEPEST = 8
 
 
 def sketch(s: Sketch) -> Shape:
-    rank = s.rank()
+    rank = s.rank(most=DEEPEST)
     paired = paired_axes(s, rank)
     depth = 0 if s.wants(Condition.ZERO_DEPTH, 0.03) else s.draw.number("depth", range(1, rank - paired + 1))
     # The index has one axis more than the list of picks: that of the coordinates.

@@ -1,4 +1,4 @@
-"""Arguments of a gather of slices: x, axis, batch_dims, and index or position."""
+"""Arguments of a gather of slices: x, axis, batch_dims, padding, and index or position."""
 
 from math import prod
 
@@ -32,4 +32,6 @@ def sketch(s: Sketch) -> Shape:
         s.constants["position"] = s.position("position", size)
     else:
         s.index("index", rest[:paired] + picks, (size,), along=paired if paired and len(picks) == 1 else None)
+    if "padding" in s.takes:
+        s.constants["padding"] = s.position("padding", size)
     return insert(rest, axis, picks)

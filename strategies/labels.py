@@ -41,6 +41,8 @@ TOPICS = {
     **_each(Topic(Role.CLASS), "indices", "mask", "empty", "rank 0", "key", "slice bound", "ellipsis", "new axis"),
     **_each(Topic(Role.CLASS), "batched", "single index", "negative count", "larger updates", "spare updates"),
     **_each(Topic(Role.CLASS), "diagonal", "wrap", "unmapped"),
+    **_each(Topic(Role.CLASS), "long bags", "as many bags as indices", "result size", "strides", "window"),
+    **_each(Topic(Role.CLASS), "boolean", "boolean alone"),
     **_each(Topic(Role.CLASS, content=True), "dtype", "index dtype", "mask dtype", "dtype of updates"),
     **_each(Topic(Role.CLASS, content=True), "values", "outlier"),
     **_each(Topic(Role.CLASS, per_argument=True, content=True), "layout", "passed as"),
@@ -52,6 +54,7 @@ TOPICS = {
     **_each(Topic(Role.DETAIL), "axis2", "offset", "special axis", "changed axis", "view axis", "transposed axis"),
     **_each(Topic(Role.DETAIL), "axes left out", "axes of size 1", "larger axes", "larger axes of x", "spare"),
     **_each(Topic(Role.DETAIL), "too few", "alpha", "scalar", "from the end", "inset", "ellipsis at", "new axis at"),
+    "boolean at": Topic(Role.DETAIL),
 }
 
 

@@ -1,10 +1,10 @@
-"""Arguments of a segment reduction: x, index, count, rows. Or x, axis, and lengths or offsets."""
+"""Arguments of a segment reduction: x, index, count, rows. Or x, axis, initial, and lengths or offsets."""
 
 from math import prod
 
 import numpy as np
 
-from scattercheck.oracles.dtypes import Array
+from scattercheck.oracles.dtypes import Array, Shape
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.sketch import Sketch, insert, reaching
 
@@ -40,15 +40,21 @@ def _by_bounds(s: Sketch) -> None:
     (size,) = s.picks(1)
     (count,) = s.indexed(size)
     rest = s.others(rank - 1)
-    name = "lengths" if "lengths" in s.takes else "offsets"
-    shape = (*rest[:axis], count + (name == "offsets"))
+    draw_bounds(s, "lengths" if "lengths" in s.takes else "offsets", (*rest[:axis], size), count)
+    s.data("x", insert(rest, axis, (size,)))
+    if "initial" in s.takes:
+        s.scalar("initial")
+
+
+def draw_bounds(s: Sketch, name: str, shape: Shape, count: int) -> None:
+    """Cut the last axis of `shape` into `count` segments, given as "lengths", "starts", or "offsets" with the end."""
 
     def bounds(ids: Array) -> Array:
         lanes = prod(ids.shape[:-1])
-        keys = ids.reshape(lanes, size) + np.arange(lanes)[:, None] * count
+        keys = ids.reshape(lanes, shape[-1]) + np.arange(lanes)[:, None] * count
         lengths = np.bincount(keys.ravel(), minlength=lanes * count)[: lanes * count].reshape(*ids.shape[:-1], count)
-        return lengths if name == "lengths" else np.insert(lengths.cumsum(axis=-1), 0, 0, axis=-1)
+        offsets = np.insert(lengths.cumsum(axis=-1), 0, 0, axis=-1)
+        return {"lengths": lengths, "starts": offsets[..., :-1], "offsets": offsets}[name]
 
-    s.index(name, (*rest[:axis], size), (count,), along=axis, finish=bounds)
-    s.slots[name].shape = shape
-    s.data("x", insert(rest, axis, (size,)))
+    s.index(name, shape, (count,), along=len(shape) - 1, finish=bounds)
+    s.slots[name].shape = (*shape[:-1], count + (name == "offsets"))

@@ -1,4 +1,4 @@
-"""Arguments of a subscript: x, and a key of slices, integers, index tensors, lists, masks, None and `...`.
+"""Arguments of a subscript: x, and a key of slices, integers, index tensors, lists, masks, booleans, None and `...`.
 
 Where the call has `indices` instead of `key`, as index_put has, it is a tuple of tensors for the leading axes.
 """
@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
+from scattercheck.oracles.arguments import flatten
 from scattercheck.oracles.batch import Name
-from scattercheck.oracles.dtypes import Shape
+from scattercheck.oracles.dtypes import Array, Shape
 from scattercheck.oracles.rules import Condition, KeyPart
 from scattercheck.oracles.subscript_read import is_oversized
 from scattercheck.strategies.sketch import Sketch, insert
 
-CONDITIONS = (Condition.NEGATIVE_STEP, Condition.ZERO_STEP, Condition.BROADCAST_INDEX)
+CONDITIONS = (Condition.NEGATIVE_STEP, Condition.ZERO_STEP, Condition.BROADCAST_INDEX, Condition.UNSORTED_INDICES)
 
 _ADDRESSING = (KeyPart.SLICE, KeyPart.INTEGER, KeyPart.TENSOR, KeyPart.LIST, KeyPart.MASK)
 _ADVANCED = (KeyPart.TENSOR.value, KeyPart.LIST.value, KeyPart.MASK.value)
@@ -64,12 +65,23 @@ def sketch(s: Sketch) -> Shape:
         at = s.draw.number("new axis at", range(len(key) + 1))
         key.insert(at, None)
         model.insert(at, None)
+    booleans = [part.value for part in (KeyPart.TRUE, KeyPart.FALSE) if part in parts]
+    if booleans and (boolean := s.draw.pick("boolean", ("no", *booleans), 0.9)) != "no":
+        if not s.slots and s.draw.flag("boolean alone", 0.3):
+            key, model = [], []
+        at = s.draw.number("boolean at", range(len(key) + 1))
+        key.insert(at, boolean == KeyPart.TRUE.value)
+        model.insert(at, key[at])
     s.constants["key" if "key" in s.takes else "indices"] = tuple(key)
     s.data("x", shape)
     try:
         return () if is_oversized(shape, model) else tuple(np.broadcast_to(0, shape)[tuple(model)].shape)
     except IndexError:
         return ()
+
+
+def _sorted(index: Array) -> Array:
+    return np.sort(flatten(index)).reshape(index.shape)
 
 
 def _part(s: Sketch, kind: str, number: int, size: int, picks: Shape) -> tuple[Any, Any]:
@@ -85,5 +97,6 @@ def _part(s: Sketch, kind: str, number: int, size: int, picks: Shape) -> tuple[A
         return entries, np.zeros(count, np.int64)
     if picks and any(name.startswith("index") for name in s.slots) and s.wants(Condition.BROADCAST_INDEX, 0.4):
         picks = s.narrowed(f"index{number}", picks)
-    s.index(f"index{number}", picks, (size,))
+    in_order = not s.rules.allows(Condition.UNSORTED_INDICES) and s.flaw != Condition.UNSORTED_INDICES.value
+    s.index(f"index{number}", picks, (size,), finish=_sorted if in_order else None)
     return Name(f"index{number}"), np.zeros(picks, np.int64)

@@ -4,9 +4,10 @@ from scattercheck.contracts.contract import Contract
 from scattercheck.oracles.rules import Operation, Reducer
 
 
-def core(contract: Contract) -> tuple[Operation, Reducer, bool]:
+def core(contract: Contract) -> tuple[Operation, Reducer, bool, bool]:
     """What no change of arguments can make up for."""
-    return contract.operation, contract.rules.reducer, contract.rules.buffered
+    rules = contract.rules
+    return contract.operation, rules.reducer, rules.buffered, rules.by_frequency
 
 
 def counts_old_value(contract: Contract) -> bool:

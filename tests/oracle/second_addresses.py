@@ -4,7 +4,7 @@ It takes only the vocabulary from scattercheck: rules, and the names that stand 
 """
 
 from dataclasses import dataclass, field
-from itertools import product, zip_longest
+from itertools import pairwise, product, zip_longest
 from math import inf, nan, prod
 
 import ml_dtypes
@@ -80,7 +80,7 @@ class _Call:
         self.dtype = data[0].dtype
         self.x = arguments.get("x")
         self.when(any(array.dtype != self.dtype for array in data), C.MIXED_DTYPES)
-        scalar = arguments.get("value", arguments.get("fill"))
+        scalar = arguments.get("value", arguments.get("fill", arguments.get("initial")))
         if isinstance(scalar, float | complex):
             self.when(0 < abs(scalar) < float(ml_dtypes.finfo(self.dtype).tiny), C.DENORMAL_SCALAR)
 
@@ -126,10 +126,12 @@ class _Call:
             return entry + size
         policy = rules.negative if entry < 0 and not wraps else rules.out_of_range
         refusals = {Index.RAISES: Stance.INVALID, Index.NOT_STATED: Stance.NOT_STATED}
-        if policy not in (Index.WRAPS, Index.CLAMPS, Index.DROPS) or not size:
+        if policy not in (Index.WRAPS, Index.CLAMPS, Index.DROPS) or (not size and policy is not Index.DROPS):
             self.broken.add(refusals.get(policy, Stance.UNDEFINED))
             return None
-        return {Index.WRAPS: entry % size, Index.CLAMPS: 0 if entry < 0 else size - 1, Index.DROPS: None}[policy]
+        if policy is Index.DROPS:
+            return None
+        return entry % size if policy is Index.WRAPS else 0 if entry < 0 else size - 1
 
     def places(self, index, size):
         """Every entry is checked, even if an empty axis means that it is never used."""
@@ -142,8 +144,8 @@ class _Call:
         return np.array(value, self.dtype)[()]
 
     def vacant(self):
-        if "fill" in self.given:
-            return self.scalar(self.given["fill"])
+        if "fill" in self.given or "initial" in self.given:
+            return self.scalar(self.given.get("fill", self.given.get("initial")))
         kind = self.dtype.kind
         if kind in "iub":
             low, high = (0, 1) if kind == "b" else (np.iinfo(self.dtype).min, np.iinfo(self.dtype).max)
@@ -229,12 +231,15 @@ class _Call:
         masks = {p: self.mask(p.name) for p in key if isinstance(p, Name) and p.name.startswith("mask")}
 
         def width(part):
+            if isinstance(part, bool):
+                return 0
             return 0 if part is None or part is ... else masks[part].ndim if part in list(masks) else 1
 
         spare = len(shape) - sum(map(width, key))
         self.need(spare >= 0)
         # Each plain axis of the result, and each advanced index, with the axis of x that it stands for.
         plain, advanced, numbers, tensor_shapes, axis, first = [], [], [], set(), 0, 0
+        given = []
         for number, part in enumerate(key if ... in key else (*key, ...)):
             if part is None:
                 plain.append((None, range(1)))
@@ -246,7 +251,9 @@ class _Call:
             else:
                 first = first if numbers else len(plain)
                 numbers.append(number)
-                if part in list(masks):
+                if isinstance(part, bool):
+                    advanced.append((None, np.zeros(int(part))))
+                elif part in list(masks):
                     mask = masks[part]
                     self.need(mask.shape == shape[axis : axis + mask.ndim])
                     true = [at for at in coordinates(mask.shape) if mask[at]]
@@ -256,10 +263,15 @@ class _Call:
                     index = self.index(part.name) if isinstance(part, Name) else np.array(part, object)
                     advanced.append((axis, self.places(index, shape[axis])))
                     tensor_shapes.add(index.shape)
+                    given.append((index, shape[axis]))
             axis += width(part)
         self.when(len(tensor_shapes - {()}) > 1, C.BROADCAST_INDEX)
         joint = _joint(*(index.shape for _, index in advanced))
         self.need(joint is not None)
+        for index, size in given:
+            entries = [int(_stretched(index, at)) for at in coordinates(joint)]
+            entries = [entry + size * (entry < 0) for entry in entries]
+            self.when(entries != sorted(entries), C.UNSORTED_INDICES)
         # Advanced indices that stand apart put their axes first.
         first *= bool(numbers) and numbers[-1] - numbers[0] == len(numbers) - 1
         sizes = tuple(len(steps) for _, steps in plain)
@@ -348,7 +360,9 @@ class _Call:
         return self.read(self.elements)
 
     def gather_slices(self):
-        return self.read(self.slices)
+        found = self.read(self.slices)
+        self.padding()
+        return found
 
     def gather_nd(self):
         return self.read(self.points)
@@ -410,9 +424,13 @@ class _Call:
         update, true = self.updates(shape), set(true)
         return shape, [Cell(update(at) if at in true else _stretched(x, at)) for at in coordinates(shape)]
 
-    def picked(self, x, axis, depth, true):
-        shape = (*x.shape[:axis], len(true), *x.shape[axis + depth :])
-        return shape, [Cell(x[at[:axis] + true[at[axis]] + at[axis + 1 :]]) for at in coordinates(shape)]
+    def picked(self, x, axis, depth, true, count=None):
+        shape = (*x.shape[:axis], len(true) if count is None else count, *x.shape[axis + depth :])
+        self.need(shape[axis] >= 0)
+        return shape, [
+            Cell(x[at[:axis] + true[at[axis]] + at[axis + 1 :]] if at[axis] < len(true) else self.vacant())
+            for at in coordinates(shape)
+        ]
 
     def boolean_mask(self):
         x, mask = self.x, self.mask()
@@ -423,7 +441,9 @@ class _Call:
         short = mask.ndim == 1 and len(mask) < x.shape[axis]
         self.when(short, C.SHORT_MASK)
         self.need(short or x.shape[axis : axis + mask.ndim] == mask.shape)
-        return self.picked(x, axis, mask.ndim, [at for at in coordinates(mask.shape) if mask[at]])
+        return self.picked(
+            x, axis, mask.ndim, [at for at in coordinates(mask.shape) if mask[at]], self.given.get("count")
+        )
 
     def partition(self):
         index = self.index()
@@ -479,6 +499,72 @@ class _Call:
                 rows = range(ends[number], ends[number + 1])
                 landings += [((*lane, number, *rest), x[(*lane, row, *rest)]) for row in rows]
         return self.land(_put(x.shape, axis, count), lambda at: self.vacant(), landings)
+
+    def padding(self):
+        padding = self.given.get("padding")
+        if padding is None:
+            return None
+        self.need(-len(self.x) <= padding < len(self.x), C.BAD_PADDING)
+        self.when(padding < 0, C.NEGATIVE_PADDING)
+        return range(len(self.x))[padding]
+
+    def embedding_bag(self):
+        x, index, weights = self.x, self.index(), self.given.get("x_weights")
+        self.need(x.ndim == 2 and (weights is None or weights.shape == index.shape))
+        if name := next((name for name in ("starts", "offsets") if name in self.given), None):
+            bounds = self.index(name)
+            self.need(index.ndim == bounds.ndim == 1)
+            ends = [int(bound) for bound in bounds] + [len(index)] * (name == "starts")
+            self.need(ends)
+            self.need(ends == sorted(ends) and ends[0] == 0 and ends[-1] == len(index), C.BAD_LENGTHS)
+            bags = [[(i,) for i in range(start, end)] for start, end in pairwise(ends)]
+        else:
+            self.need(index.ndim == 2)
+            bags = [[(row, i) for i in range(index.shape[1])] for row in range(len(index))]
+        rows, padding = self.places(index, len(x)), self.padding()
+        landings = [
+            ((number, column), x[rows[at], column] if weights is None else x[rows[at], column] * weights[at])
+            for number, bag in enumerate(bags)
+            for at, column in product(bag, range(x.shape[1]))
+            if rows[at] not in (None, padding)
+        ]
+        return self.land((len(bags), x.shape[1]), lambda at: self.vacant(), landings)
+
+    def nonzero(self):
+        x = self.x.reshape(-1) if self.rules.flat else self.x
+        self.when(not self.x.ndim, C.SCALAR_INPUT)
+        if x.dtype.kind not in "iub":
+            tiny, numbers = float(ml_dtypes.finfo(x.dtype).tiny), [number.item() for number in _listed(x)]
+            self.when(any(0 < max(abs(n.real), abs(n.imag)) < tiny for n in numbers), C.DENORMAL_TESTED)
+        rows = [at for at in coordinates(x.shape) if x[at].item() != 0]
+        count, self.dtype = self.given.get("count", len(rows)), np.dtype(self.rules.index_dtypes[0])
+        self.need(count >= 0)
+        rows = (rows + [(self.given.get("padding", 0),) * x.ndim] * count)[:count]
+        return (count,) if self.rules.flat else (count, x.ndim), [Cell(self.scalar(i)) for at in rows for i in at]
+
+    def strided_scatter(self):
+        def select(shape):
+            every, first, sizes = list(coordinates(shape)), self.given.get("position", 0), self.given["sizes"]
+            flat = {at: first + sum(map(int.__mul__, at, self.given["strides"])) for at in coordinates(sizes)}
+            self.need(first >= 0, C.NEGATIVE_INDEX)
+            self.need(all(place < len(every) for place in flat.values()), C.BAD_INDEX)
+            self.need(first <= len(every), C.BAD_OFFSET)
+            return sizes, lambda at: every[flat[at]]
+
+        return self.write(select)
+
+    def window(self, shape):
+        index, sizes = self.index(), self.given["sizes"] if "sizes" in self.given else self.given["updates"].shape
+        self.need(index.shape == (len(shape),) == (len(sizes),) and all(map(int.__le__, sizes, shape)))
+        places = self.places(index, tuple(max(size, 1) for size in shape))
+        starts = [min(place or 0, room - size) for place, room, size in zip(places, shape, sizes, strict=True)]
+        return sizes, lambda at: tuple(map(int.__add__, at, starts))
+
+    def window_read(self):
+        return self.read(self.window)
+
+    def window_write(self):
+        return self.write(self.window)
 
     def check_arithmetic(self, cells):
         reducer, kind = self.rules.reducer, self.dtype.kind

@@ -136,7 +136,7 @@ def _floating(rules, old, updates, alpha, random):
     own, updates = [held(old)] if rules.include_self else [], [held(update) for update in updates]
     if reducer in (Reducer.MIN, Reducer.MAX):
         functions = (np.minimum, np.fmin, min) if reducer is Reducer.MIN else (np.maximum, np.fmax, max)
-        return fold(random.choice(functions), own + updates)
+        return fold(functions[0] if rules.propagates_nan else random.choice(functions), own + updates)
     if reducer is Reducer.MUL:
         return fold(mul, own + updates)
     if reducer is Reducer.DIV:

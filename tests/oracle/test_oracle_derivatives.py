@@ -77,7 +77,7 @@ def compare(form, batch, rng):
     return pinned
 
 
-@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize("name", [name for name, form in FORMS.items() if form.operation.has_derivative])
 def test_derivatives_follow_each_address_map(name):
     form, rng = FORMS[name], np.random.default_rng(0)
     space = Space(forms=(form,), smooth=True)

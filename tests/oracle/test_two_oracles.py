@@ -92,6 +92,7 @@ def compare(form, batch, tally, evaluations=1):
             # Where shapes do not fit, whether an index is in range has no answer.
             # The second oracle leaves out the exception for a call that addresses nothing.
             masks = [value for name, value in arguments.items() if name.startswith("mask")]
+            masks += [np.bool_(part) for part in arguments.get("key", ()) if isinstance(part, bool)]
             excused = first.stance is Stance.UNDEFINED and any(not mask.any() for mask in masks)
             assert excused or first.stance in second.broken or first.condition is Condition.BAD_INDEX, (
                 first,

@@ -252,3 +252,33 @@ def stitch(indices, pieces):
     out, rows, values = stitch_rows(indices, pieces)
     out[rows] = values
     return out
+
+
+def bag_sum(x, index, offsets):
+    need(x.ndim == 2 and index.ndim == offsets.ndim == 1, "the table must be a matrix, and the others vectors")
+    need(offsets.size and offsets[0] == 0 and offsets[-1] == index.size, "the offsets do not cover the index")
+    need((offsets[:-1] <= offsets[1:]).all(), "the offsets fall")
+    bags = np.arange(offsets.size - 1).repeat(np.diff(offsets).astype(np.int64))
+    return segment_sum(take(x, 0, index), bags, offsets.size - 1)
+
+
+def nonzero(x):
+    return np.argwhere(x.astype(bool))
+
+
+def strided_scatter(x, updates, sizes, strides, position):
+    steps = np.tensordot(strides, np.indices(sizes), 1)
+    need(0 <= position <= x.size - 1 - int(steps.max(initial=-1)), "the view does not lie inside x")
+    return combine(x, position + steps, updates)
+
+
+def window(x, index, sizes):
+    need(index.dtype.kind in "iu" and index.shape == (x.ndim,) == (len(sizes),), "one integer start for each axis")
+    need(all(size <= room for size, room in zip(sizes, x.shape, strict=True)), "the window is larger than x")
+    axes = zip(index.tolist(), x.shape, sizes, strict=True)
+    starts = [min(max(start, 0), room - size) for start, room, size in axes]
+    return np.array(x[tuple(slice(start, start + size) for start, size in zip(starts, sizes, strict=True))])
+
+
+def write_window(x, index, updates):
+    return combine(x, window(positions(x), index, updates.shape), updates)

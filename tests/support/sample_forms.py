@@ -15,6 +15,7 @@ UNCHECKED = Rules(negative=Index.RAISES, out_of_range=Index.UNDEFINED)
 
 _CORNER = (C.SMALLER_INDEX, C.LARGER_UPDATES, C.SCALAR_INPUT)
 _NUMPY = (C.BROADCAST_INDEX, C.BROADCAST_INPUT, C.SCALAR_UPDATES, C.BROADCAST_UPDATES, C.PADDED_UPDATES)
+_SORTED = WRAP_THEN_DROP.but(key_parts=(KeyPart.TENSOR,)).valid(*_NUMPY).undefined(C.UNSORTED_INDICES)
 
 
 def _segments(reducer, vacant, rules=STRICT):
@@ -49,6 +50,7 @@ _TABLE = {
     Operation.SUBSCRIPT_WRITE: {
         "assign": ("x key updates", WRAP_THEN_DROP.but(winner=Winner.FIRST).valid(*_NUMPY)),
         "augmented": ("x key updates", WRAP.but(reducer=Reducer.ADD, buffered=True).valid(*_NUMPY)),
+        "sorted": ("x key updates", _SORTED.but(reducer=Reducer.MAX, propagates_nan=True)),
         "index_put": ("x indices updates", WRAP.but(reducer=Reducer.MIN, key_parts=(KeyPart.TENSOR, KeyPart.MASK))),
     },
     Operation.GATHER_ELEMENTS: {
@@ -68,6 +70,7 @@ _TABLE = {
     Operation.MASKED_SELECT: {"two ways": ("x mask", STRICT.valid(C.BROADCAST_INPUT))},
     Operation.BOOLEAN_MASK: {
         "exact": ("x mask axis", WRAP),
+        "sized": ("x mask axis count fill", WRAP),
         "short": ("x mask", STRICT.but(flat=True).valid(C.SHORT_MASK)),
     },
     Operation.SUBSCRIPT_READ: {
@@ -84,10 +87,23 @@ _TABLE = {
         "sorted": ("x index", _segments(Reducer.MUL, Vacant.ONE).invalid(C.UNSORTED)),
         "sparse": ("x index rows count", _segments(Reducer.SQRT_N, Vacant.ZERO)),
         "lengths": ("x axis lengths", _segments(Reducer.MEAN, Vacant.NOT_STATED)),
+        "initial": ("x axis lengths initial", STRICT.but(reducer=Reducer.ADD)),
         "offsets": ("x axis offsets", _segments(Reducer.MIN, Vacant.INFINITY)),
     },
     Operation.PARTITION: {"part": ("x index count part", STRICT)},
     Operation.STITCH: {"last wins": ("indices pieces", STRICT.but(winner=Winner.LAST))},
+    Operation.EMBEDDING_BAG: {
+        "starts": ("x index starts", _segments(Reducer.MEAN, Vacant.ZERO)),
+        "offsets": ("x index offsets", _segments(Reducer.MAX, Vacant.ZERO, WRAP)),
+        "matrix": ("x index", _segments(Reducer.ADD, Vacant.ZERO)),
+    },
+    Operation.NONZERO: {
+        "all": ("x", STRICT),
+        "sized": ("x count padding", STRICT.but(index_dtypes=("int32",))),
+    },
+    Operation.STRIDED_SCATTER: {"offset": ("x updates sizes strides position", STRICT)},
+    Operation.WINDOW_READ: {"clamped": ("x index sizes", WRAP_THEN_CLAMP)},
+    Operation.WINDOW_WRITE: {"clamped": ("x index updates", CLAMP)},
 }
 
 FORMS = {

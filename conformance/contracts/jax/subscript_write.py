@@ -2,7 +2,7 @@
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.jax.indexing import SUBSCRIPT, outside, under_transformations
-from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules
+from scattercheck.oracles.rules import Condition, Index, KeyPart, Operation, Reducer, Rules
 
 AT = (
     SUBSCRIPT.but(out_of_range=Index.DROPS)
@@ -20,6 +20,8 @@ METHODS = {
     "min": Reducer.MIN,
     "max": Reducer.MAX,
 }
+# These are documented as `minimum` and `maximum`, which give NaN if either argument is NaN.
+LIKE_NUMPY = ("min", "max")
 FORMS = {
     "": ("updates", AT),
     "scalar": ("value", AT),
@@ -27,6 +29,11 @@ FORMS = {
     "drop": ('updates, mode="drop"', AT),
     "no wrapping": ('updates, mode="drop", wrap_negative_indices=False', outside(AT, Index.DROPS)),
     "unique": ("updates, unique_indices=True", AT.undefined(Condition.DUPLICATES)),
+    "sorted": (
+        "updates, indices_are_sorted=True",
+        # The page says what sorted means for indices, but not for slices or masks beside them.
+        AT.but(key_parts=(KeyPart.TENSOR,)).undefined(Condition.UNSORTED_INDICES),
+    ),
 }
 
 
@@ -45,7 +52,7 @@ def _update(method: str, form: str, arguments: str, rules: Rules) -> Contract:
 
 CONTRACTS = [
     *(
-        _update(method, form, arguments, rules.but(reducer=reducer))
+        _update(method, form, arguments, rules.but(reducer=reducer, propagates_nan=method in LIKE_NUMPY))
         for method, reducer in METHODS.items()
         for form, (arguments, rules) in FORMS.items()
     ),

@@ -6,11 +6,16 @@ from scattercheck.oracles.rules import Condition, Index, KeyPart, Operation, Rul
 OPERATION = Operation.SUBSCRIPT_READ
 
 GUIDE = "https://mindspore.cn/docs/en/r2.5.0/model_train/model_building/tensor_and_parameter.html"
-SUBSCRIPT = Rules(negative=Index.WRAPS, index_dtypes=("int32", "int64")).valid(Condition.BROADCAST_INDEX)
 
 
 def without(rules: Rules, left_out: KeyPart) -> Rules:
     return rules.but(key_parts=tuple(part for part in rules.key_parts if part is not left_out))
+
+
+# Of the booleans, the guide allows only True.
+SUBSCRIPT = without(Rules(negative=Index.WRAPS, index_dtypes=("int32", "int64")), KeyPart.FALSE).valid(
+    Condition.BROADCAST_INDEX
+)
 
 
 def in_a_graph(rules: Rules) -> dict[str, Rules]:

@@ -12,6 +12,8 @@ VECTOR_INDEX = Rules(index_rank=range(1, 2))
 FLAT = Rules(flat=True, index_dtypes=("int64",))
 # select is documented as equal to subscripting with an integer.
 ONE_SLICE = Rules(negative=Index.WRAPS)
+NO_GRADIENT = "The padding row gets no gradient."
+BY_FREQUENCY = "The gradient of a row is divided by how often the whole index names it."
 
 INDEX_SELECT = Contract(
     "torch.index_select",
@@ -37,4 +39,18 @@ CONTRACTS = [
     Contract("torch.select_copy", OPERATION, "torch.select_copy(x, axis, position)", ONE_SLICE),
     EMBEDDING,
     replace(EMBEDDING, call="torch.nn.functional.embedding(index, x, sparse=True)", form="sparse"),
+    *(
+        replace(
+            EMBEDDING,
+            call=f"{EMBEDDING.api}(index, x, {options})",
+            rules=EMBEDDING.rules.but(by_frequency="freq" in options),
+            form=form,
+            says=f"{EMBEDDING.says} {says}",
+        )
+        for form, options, says in (
+            ("padding", "padding_idx=padding", NO_GRADIENT),
+            ("sparse, padding", "padding_idx=padding, sparse=True", NO_GRADIENT),
+            ("by frequency", "scale_grad_by_freq=True", BY_FREQUENCY),
+        )
+    ),
 ]

@@ -31,4 +31,11 @@ CONTRACTS = [
         _segment_reduce(name, f"lengths=lengths, initial={initial}", LENGTHS.but(vacant=vacant), f"{name}, initial")
         for name, (initial, vacant) in IDENTITIES.items()
     ),
+    # Nothing says whether it counts as a term of a mean.
+    *(
+        _segment_reduce(
+            name, "lengths=lengths, initial=initial", LENGTHS.but(include_self=True), f"{name}, any initial"
+        )
+        for name in IDENTITIES
+    ),
 ]
