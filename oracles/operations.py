@@ -74,7 +74,7 @@ def _may_be_empty(batch: Batch) -> bool:
         any(not array.size for array in arrays.values())
         or any(not fill.any() for array in selections for fill in array)
         or 0 in constants.get("shape", ())
-        or 0 in constants.get("sizes", ())
+        or 0 in constants.get("window", ())
         or constants.get("count", 1) <= 0
         or any(part == [] or part is False for part in constants.get("key", ()))
     )

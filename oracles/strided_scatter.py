@@ -1,4 +1,4 @@
-"""Strided scatter: out.flat[position + sum(i * strides)] = updates[i], for each coordinate i below `sizes`."""
+"""Strided scatter: out.flat[position + sum(i * strides)] = updates[i], for each coordinate i below `window`."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from scattercheck.oracles.updates import scatter
 
 def address(args: Arguments) -> AddressMap:
     x = args.positions("x")
-    out, sizes = flatten(cells(args.fills, x.shape[1:])), args.constants["sizes"]
+    out, sizes = flatten(cells(args.fills, x.shape[1:])), args.constants["window"]
     axes = zip(np.indices(sizes, sparse=True), args.constants["strides"], strict=True)
     steps = sum((along * stride for along, stride in axes), np.zeros(sizes, np.int64))
     first: int = args.constants.get("position", 0)

@@ -1,4 +1,4 @@
-"""Window read, or dynamic slice: out[i] = x[index + i] for each coordinate i below `sizes`.
+"""Window read, or dynamic slice: out[i] = x[index + i] for each coordinate i below `window`.
 
 A window that would overrun x is moved back until it fits.
 """
@@ -22,4 +22,4 @@ def select(args: Arguments, x: Array, sizes: Shape) -> Array:
 
 
 def address(args: Arguments) -> AddressMap:
-    return AddressMap(select(args, args.positions("x"), args.constants["sizes"]))
+    return AddressMap(select(args, args.positions("x"), args.constants["window"]))

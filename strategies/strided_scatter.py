@@ -1,4 +1,4 @@
-"""Arguments of a strided scatter: x, updates, sizes, strides, position."""
+"""Arguments of a strided scatter: x, updates, window, strides, position."""
 
 from math import prod
 
@@ -24,7 +24,7 @@ def sketch(s: Sketch) -> None:
     (room,) = s.indexed(0)
     rank = s.rank(most=3)
     shape = (-(-(reach + room) // 2 ** (rank - 1)), *(2,) * (rank - 1))
-    s.constants |= {"sizes": sizes, "strides": strides}
+    s.constants |= {"window": sizes, "strides": strides}
     if "position" in s.takes:
         s.constants["position"] = s.position("position", prod(shape) - reach)
     s.data("x", shape)

@@ -1,4 +1,4 @@
-"""Arguments of a window read: x, index, sizes."""
+"""Arguments of a window read: x, index, window."""
 
 from scattercheck.oracles.dtypes import Shape
 from scattercheck.strategies.sketch import Sketch
@@ -18,6 +18,6 @@ def sketch(s: Sketch) -> Shape:
     sizes = (count, *parts[s.draw.pick("window", tuple(parts), 0.3) if rest else "whole"])
     s.data("x", shape)
     s.index("index", (), shape, coordinates=True)
-    if "sizes" in s.takes:
-        s.constants["sizes"] = sizes
+    if "window" in s.takes:
+        s.constants["window"] = sizes
     return sizes

@@ -4,10 +4,9 @@ from scattercheck.contracts.contract import Contract
 from scattercheck.oracles.rules import Operation, Reducer
 
 
-def core(contract: Contract) -> tuple[Operation, Reducer, bool, bool]:
+def core(contract: Contract) -> tuple[Operation, Reducer, bool]:
     """What no change of arguments can make up for."""
-    rules = contract.rules
-    return contract.operation, rules.reducer, rules.buffered, rules.by_frequency
+    return contract.operation, contract.rules.reducer, contract.rules.buffered
 
 
 def counts_old_value(contract: Contract) -> bool:
@@ -18,7 +17,14 @@ def counts_old_value(contract: Contract) -> bool:
 
 def meaning(contract: Contract) -> tuple[object, ...]:
     rules = contract.rules
-    return *core(contract), contract.takes - {"out"}, counts_old_value(contract), rules.flat, rules.batch_dims
+    return (
+        *core(contract),
+        contract.takes - {"out"},
+        counts_old_value(contract),
+        rules.flat,
+        rules.batch_dims,
+        rules.by_frequency,
+    )
 
 
 def same_meaning(one: Contract, other: Contract) -> bool:

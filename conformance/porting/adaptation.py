@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from scattercheck.contracts.contract import ARGUMENT, Contract
 from scattercheck.contracts.meaning import core, counts_old_value
-from scattercheck.oracles.rules import Reducer
+from scattercheck.oracles.rules import Operation, Reducer
 
 # An argument that a call lacks has this value.
 _IMPLIED = {"axis": "0", "offset": "0", "axis2": "1", "alpha": "1", "step": "1"}
@@ -25,9 +25,22 @@ _CONVERSIONS = {
     "fill": ("", "Put `fill` where the index is out of range afterwards."),
     "wrap": ("", "It does not wrap the diagonal of a tall matrix."),
 }
+_RESIZE = ("", "Cut or pad the result to `count` entries afterwards.")
+# Where an argument has another meaning in one operation.
+_OWN_CONVERSIONS = {
+    Operation.NONZERO: {"count": _RESIZE, "padding": ("", "Pad with `padding`.")},
+    Operation.BOOLEAN_MASK: {"count": _RESIZE, "fill": ("", "Pad with `fill`.")},
+    Operation.GATHER_SLICES: {"padding": ("", "Stop the gradient of row `padding` of `x` first.")},
+    Operation.EMBEDDING_BAG: {
+        "offsets": ("starts", "Make `starts` the offsets without the last."),
+        "padding": ("", "Take each index that is `padding` out of its bag first."),
+        "x_weights": ("", "Multiply each row by its weight before it is added."),
+    },
+}
 # For an argument that only the other call has.
 _SUPPLIED = {
     "count": "Make `count` the number of segments.",
+    "starts": "Flatten `index`, and make `starts` the position at which each of its rows began.",
     "axis2": "This holds for matrices only.",
 }
 
@@ -54,6 +67,8 @@ def adapt(original: Contract, other: Contract) -> Adaptation | None:
         steps.append("Call it once for each entry of the batch axes, with the rest of each argument.")
     spare, needed = set(original.takes - other.takes - {"out"}), set(other.takes - original.takes)
     bound = {name: _IMPLIED[name] for name in needed & _IMPLIED.keys()}
+    if original.operation is Operation.STRIDED_SCATTER and "position" in needed:
+        bound["position"] = "0"
     if "batch_dims" in needed:
         bound["batch_dims"] = "0"
     elif "batch_dims" in other.takes and "axis" in bound:
@@ -61,10 +76,11 @@ def adapt(original: Contract, other: Contract) -> Adaptation | None:
     if "key" in needed and "indices" in spare:
         bound["key"] = "indices"
         spare.remove("indices")
-    if not spare <= _CONVERSIONS.keys():
+    conversions = _CONVERSIONS | _OWN_CONVERSIONS.get(original.operation, {})
+    if not spare <= conversions.keys():
         return None
     for name in sorted(spare):
-        made, step = _CONVERSIONS[name]
+        made, step = conversions[name]
         if made and made not in needed:
             return None
         needed.discard(made)

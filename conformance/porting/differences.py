@@ -61,6 +61,9 @@ def _effects(original: Contract, other: Contract) -> Iterator[Difference]:
         yield Difference("It updates `x` in place, while the original leaves it alone: pass a copy.", SERIOUS)
     elif original.writes == "x" and other.writes != "x":
         yield Difference("It returns a new tensor, while the original updates `x`: assign the result.", 2 * MINOR)
+    if original.rules.by_frequency != other.rules.by_frequency:
+        which = "the original" if original.rules.by_frequency else "this call"
+        yield Difference(f"Only {which} divides the gradient of a row by how often it is named.", SERIOUS)
     if other.holder is not Holder.TENSOR:
         yield Difference("`x` must be a variable (tf.Variable, mindspore.Parameter).", MINOR * (not original.writes))
 
@@ -91,6 +94,8 @@ def _indices(mine: Rules, theirs: Rules) -> Iterator[Difference]:
     if mine.winner not in (Winner.ANY, theirs.winner):
         text = f"Of several writes to one element, the original keeps the {mine.winner.value}. Here any may stay."
         yield Difference(text, SERIOUS)
+    if mine.propagates_nan > theirs.propagates_nan:
+        yield Difference("NaN propagates in the original. Here that is not stated.", MINOR)
     if mine.vacant not in (Vacant.NOT_STATED, theirs.vacant):
         text = f"An element that gets no value is {mine.vacant.value} in the original, and {theirs.vacant.value} here."
         yield Difference(text, SERIOUS)

@@ -15,6 +15,7 @@ _DOES = {
     Operation.GATHER_ND: "gathers from N-d coordinates",
     Operation.GATHER_SLICES: "gathers whole slices",
     Operation.WHERE: "chooses between two tensors by a mask",
+    Operation.NONZERO: "gives the coordinates of the elements that are not zero",
 }
 # Names that people are known to reach for, besides the API's own.
 _MISTAKEN_FOR = {(Operation.SCATTER_ND, Reducer.ADD): ("scatteradd", "indexadd", "setitem")}

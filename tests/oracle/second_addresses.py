@@ -544,7 +544,7 @@ class _Call:
 
     def strided_scatter(self):
         def select(shape):
-            every, first, sizes = list(coordinates(shape)), self.given.get("position", 0), self.given["sizes"]
+            every, first, sizes = list(coordinates(shape)), self.given.get("position", 0), self.given["window"]
             flat = {at: first + sum(map(int.__mul__, at, self.given["strides"])) for at in coordinates(sizes)}
             self.need(first >= 0, C.NEGATIVE_INDEX)
             self.need(all(place < len(every) for place in flat.values()), C.BAD_INDEX)
@@ -554,7 +554,7 @@ class _Call:
         return self.write(select)
 
     def window(self, shape):
-        index, sizes = self.index(), self.given["sizes"] if "sizes" in self.given else self.given["updates"].shape
+        index, sizes = self.index(), self.given["window"] if "window" in self.given else self.given["updates"].shape
         self.need(index.shape == (len(shape),) == (len(sizes),) and all(map(int.__le__, sizes, shape)))
         places = self.places(index, tuple(max(size, 1) for size in shape))
         starts = [min(place or 0, room - size) for place, room, size in zip(places, shape, sizes, strict=True)]

@@ -266,19 +266,19 @@ def nonzero(x):
     return np.argwhere(x.astype(bool))
 
 
-def strided_scatter(x, updates, sizes, strides, position):
-    steps = np.tensordot(strides, np.indices(sizes), 1)
+def strided_scatter(x, updates, window, strides, position):
+    steps = np.tensordot(strides, np.indices(window), 1)
     need(0 <= position <= x.size - 1 - int(steps.max(initial=-1)), "the view does not lie inside x")
     return combine(x, position + steps, updates)
 
 
-def window(x, index, sizes):
-    need(index.dtype.kind in "iu" and index.shape == (x.ndim,) == (len(sizes),), "one integer start for each axis")
-    need(all(size <= room for size, room in zip(sizes, x.shape, strict=True)), "the window is larger than x")
-    axes = zip(index.tolist(), x.shape, sizes, strict=True)
+def read_window(x, index, window):
+    need(index.dtype.kind in "iu" and index.shape == (x.ndim,) == (len(window),), "one integer start for each axis")
+    need(all(size <= room for size, room in zip(window, x.shape, strict=True)), "the window is larger than x")
+    axes = zip(index.tolist(), x.shape, window, strict=True)
     starts = [min(max(start, 0), room - size) for start, room, size in axes]
-    return np.array(x[tuple(slice(start, start + size) for start, size in zip(starts, sizes, strict=True))])
+    return np.array(x[tuple(slice(start, start + size) for start, size in zip(starts, window, strict=True))])
 
 
 def write_window(x, index, updates):
-    return combine(x, window(positions(x), index, updates.shape), updates)
+    return combine(x, read_window(positions(x), index, updates.shape), updates)

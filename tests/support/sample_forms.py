@@ -101,8 +101,8 @@ _TABLE = {
         "all": ("x", STRICT),
         "sized": ("x count padding", STRICT.but(index_dtypes=("int32",))),
     },
-    Operation.STRIDED_SCATTER: {"offset": ("x updates sizes strides position", STRICT)},
-    Operation.WINDOW_READ: {"clamped": ("x index sizes", WRAP_THEN_CLAMP)},
+    Operation.STRIDED_SCATTER: {"offset": ("x updates window strides position", STRICT)},
+    Operation.WINDOW_READ: {"clamped": ("x index window", WRAP_THEN_CLAMP)},
     Operation.WINDOW_WRITE: {"clamped": ("x index updates", CLAMP)},
 }
 

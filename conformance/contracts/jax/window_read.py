@@ -16,7 +16,7 @@ CONTRACTS = [
     Contract(
         "jax.lax.dynamic_slice",
         Operation.WINDOW_READ,
-        f"jax.lax.dynamic_slice(x, {starts}, sizes{options})",
+        f"jax.lax.dynamic_slice(x, {starts}, window{options})",
         rules,
         form,
         says=SAYS,

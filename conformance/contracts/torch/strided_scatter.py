@@ -14,7 +14,7 @@ CONTRACTS = [
     Contract(
         api,
         Operation.STRIDED_SCATTER,
-        f"{start}updates, sizes, strides{offset})",
+        f"{start}updates, window, strides{offset})",
         RULES,
         form,
         source="" if api == FUNCTION else page(FUNCTION),
