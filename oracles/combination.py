@@ -7,8 +7,9 @@ import numpy as np
 from scattercheck.oracles.admissible import ANY, IDENTICAL, Admissible
 from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, anywhere
 from scattercheck.oracles.dtypes import NAME, Array, is_inexact, precision, widen
+from scattercheck.oracles.operators import KINDS
 from scattercheck.oracles.reduction import EXTREMA, Reduction
-from scattercheck.oracles.rules import Condition, Reducer, Stance, Winner
+from scattercheck.oracles.rules import OPERATORS, Condition, Reducer, Stance, Winner
 
 _NONE = np.zeros(0, np.int64)
 
@@ -44,6 +45,7 @@ class Combination:
         if (
             (kind == "b" and (divides or reducer is Reducer.SUB or self.scale != 1))
             or (kind == "c" and reducer in EXTREMA)
+            or (kind in "bc" and reducer in OPERATORS)
             or (kind in "iu" and reducer is Reducer.SQRT_N)
         ):
             args.refuse(Condition.NO_ARITHMETIC, f"{reducer.value} of {NAME[self.dtype]}")
@@ -53,8 +55,11 @@ class Combination:
             args.meet(Condition.INTEGER_DIVISION)
         # A denormal divisor may be flushed to zero.
         least = precision(self.dtype).tiny if is_inexact(self.dtype) else 1
-        if reducer is Reducer.DIV and (np.abs(widen(self.pool[self.source])) < least).any():
+        has_divisor = reducer in (Reducer.DIV, Reducer.MOD, Reducer.FLOOR_DIV)
+        if has_divisor and (np.abs(widen(self.pool[self.source])) < least).any():
             args.meet(Condition.DIVISION_BY_ZERO)
+        if reducer is Reducer.POW and kind == "i" and (self.pool[self.source] < 0).any():
+            args.meet(Condition.NEGATIVE_POWER)
         if self.rules.stance(Condition.DUPLICATES) is not Stance.VALID and anywhere(
             (self.landings > 1).reshape(self.fills, *self.shape)
         ):
@@ -83,7 +88,8 @@ class Combination:
         size = self.target.size if self.rules.buffered else self.base.size
         weights = None if self.weight is None else self.pool[self.weight]
         terms, rules = self.pool[source], self.rules
-        return Reduction(rules.reducer, size, cell, terms, is_update, self.scale, weights, rules.propagates_nan)
+        kind = KINDS.get(rules.reducer, Reduction)
+        return kind(rules.reducer, size, cell, terms, is_update, self.scale, weights, rules.propagates_nan)
 
     @cached_property
     def _old(self) -> Array:

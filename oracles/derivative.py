@@ -13,6 +13,7 @@ from scattercheck.oracles.admissible import ANY, Admissible
 from scattercheck.oracles.arguments import NOWHERE
 from scattercheck.oracles.combination import Combination
 from scattercheck.oracles.dtypes import Array, precision, widen
+from scattercheck.oracles.operators import Operator
 from scattercheck.oracles.reduction import EXTREMA, PRODUCTS, Reduction, fold, growth, sum_by
 from scattercheck.oracles.rules import Reducer
 
@@ -48,6 +49,8 @@ class Jacobian:
                 # A rule may weigh every update that lands here, winner or not, and divide by the sum of the weights.
                 sharers = np.bincount(cell, chosen, forward.size)[cell]
                 tied, free, roundings = chosen & (sharers > 1), sharers == 0, 3.0 + c.landings[cell] * c.reduces
+            elif isinstance(c.reduction, Operator):
+                slope, free, roundings = c.reduction.slopes()
             elif c.rules.reducer in PRODUCTS:
                 slope, free = _product_slopes(c.reduction)
                 roundings = 8.0 * c.reduction.count[c.reduction.cell]

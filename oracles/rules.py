@@ -49,6 +49,14 @@ class Reducer(Enum):
     MAX = "max"
     MEAN = "mean"
     SQRT_N = "sqrt_n"
+    POW = "pow"
+    # These two round the quotient down, as Python does. They are for buffered operations only.
+    MOD = "mod"
+    FLOOR_DIV = "floor_div"
+
+
+# They apply an operator to the old value. The others fold any number of terms.
+OPERATORS = (Reducer.POW, Reducer.MOD, Reducer.FLOOR_DIV)
 
 
 class Stance(Enum):
@@ -100,6 +108,7 @@ class Condition(Enum):
     UNSORTED_INDICES = "unsorted indices"
     INTEGER_DIVISION = "integer division"
     DIVISION_BY_ZERO = "division by zero"
+    NEGATIVE_POWER = "negative power of an integer"
     SMALLER_INDEX = "index smaller than input"
     BROADCAST_INDEX = "broadcast index"
     BROADCAST_MASK = "broadcast mask"
@@ -141,6 +150,7 @@ DEFAULT_STANCES = {
     Condition.UNSORTED_INDICES: Stance.VALID,
     Condition.INTEGER_DIVISION: Stance.VALID,
     Condition.DIVISION_BY_ZERO: Stance.OPTIONAL,
+    Condition.NEGATIVE_POWER: Stance.OPTIONAL,
     Condition.BROADCAST_MASK: Stance.VALID,
 }
 

@@ -1,7 +1,7 @@
 """Ways to call each operation, between them using every argument, reducer, index policy and optional shape."""
 
 from scattercheck.oracles.rules import Condition as C
-from scattercheck.oracles.rules import Index, KeyPart, Operation, Reducer, Rules, Vacant, Winner
+from scattercheck.oracles.rules import OPERATORS, Index, KeyPart, Operation, Reducer, Rules, Vacant, Winner
 from scattercheck.strategies.space import Form
 
 STRICT = Rules()
@@ -120,7 +120,7 @@ def _reducing(takes="x index updates", **changes):
 
 _WITHOUT_SELF = (Reducer.ADD, Reducer.MUL, Reducer.MIN, Reducer.MAX, Reducer.MEAN, Reducer.SQRT_N)
 REDUCING = {
-    **{reducer.value: _reducing(reducer=reducer) for reducer in Reducer},
+    **{reducer.value: _reducing(reducer=reducer) for reducer in Reducer if reducer not in OPERATORS},
     **{f"{reducer.value} without self": _reducing(reducer=reducer, include_self=False) for reducer in _WITHOUT_SELF},
     **{f"buffered {r.value}": _reducing(reducer=r, buffered=True) for r in (Reducer.SUB, Reducer.MUL, Reducer.DIV)},
     "scaled add": _reducing("x index updates alpha", reducer=Reducer.ADD),

@@ -17,6 +17,7 @@ METHODS = {
     "subtract": Reducer.SUB,
     "multiply": Reducer.MUL,
     "divide": Reducer.DIV,
+    "power": Reducer.POW,
     "min": Reducer.MIN,
     "max": Reducer.MAX,
 }

@@ -41,6 +41,9 @@ CONTRACTS = [
             ("sub", "x[key] -= updates", AUGMENTED.but(reducer=Reducer.SUB)),
             ("mul", "x[key] *= updates", AUGMENTED.but(reducer=Reducer.MUL)),
             ("div", "x[key] /= updates", AUGMENTED.but(reducer=Reducer.DIV)),
+            ("mod", "x[key] %= updates", AUGMENTED.but(reducer=Reducer.MOD)),
+            ("pow", "x[key] **= updates", AUGMENTED.but(reducer=Reducer.POW)),
+            ("floor_div", "x[key] //= updates", AUGMENTED.but(reducer=Reducer.FLOOR_DIV)),
         ]
     ),
     *(
