@@ -52,6 +52,8 @@ class AddressMap:
     weight: Array | None = None
     # For each element of x, where an API documents a gradient other than the derivative: the ratio of the two.
     damping: Array | None = None
+    # For each element of the result, how far it may lie from its base, if that was computed and not only moved.
+    radius: Array | None = None
 
 
 def cells(fills: int, shape: Shape) -> Array:

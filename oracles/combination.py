@@ -31,6 +31,7 @@ class Combination:
         self.target, self.source = _NONE, _NONE
         self.weight: Array | None = None
         self.damping = addresses.damping
+        self._radius = addresses.radius
         if addresses.target is not None and addresses.source is not None:
             lands = addresses.target != NOWHERE
             self.target, self.source = addresses.target[lands], addresses.source[lands]
@@ -123,7 +124,8 @@ class Combination:
     def admissible(self) -> Admissible:
         alone = np.flatnonzero(self.landings == 0)
         with np.errstate(all="ignore"):
-            left = Admissible.of(alone, self._old[alone], np.where(self.base[alone] == NOWHERE, ANY, IDENTICAL))
+            radius = IDENTICAL if self._radius is None else self._radius.ravel()[alone]
+            left = Admissible.of(alone, self._old[alone], np.where(self.base[alone] == NOWHERE, ANY, radius))
             if not self.reduces:
                 return left | Admissible.of(self.target[self.contenders], self.pool[self.source[self.contenders]])
             reduced = self.reduction.admissible()

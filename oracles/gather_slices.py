@@ -6,7 +6,7 @@ import numpy as np
 
 from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, flatten, with_nowhere
 from scattercheck.oracles.dtypes import Array
-from scattercheck.oracles.embeddings import damping
+from scattercheck.oracles.embeddings import clipped, damping
 from scattercheck.oracles.rules import Condition
 
 
@@ -43,4 +43,5 @@ def select(args: Arguments, x: Array) -> Array:
 
 def address(args: Arguments) -> AddressMap:
     x = args.positions("x")
-    return AddressMap(args.read(select(args, x)).base, damping=damping(args, x))
+    found = args.read(select(args, x)).base
+    return clipped(args, x, found) if "max_norm" in args else AddressMap(found, damping=damping(args, x))

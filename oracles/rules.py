@@ -96,6 +96,7 @@ class Condition(Enum):
     DENORMAL_SCALAR = "Python scalar that becomes a denormal"
     DENORMAL_TESTED = "denormal that is compared with zero"
     NEGATIVE_PADDING = "negative padding index"
+    NORM_LIMIT = "limit on the norm"
     SCALAR_INPUT = "rank-0 input"
     SCALAR_INDEX = "rank-0 index"
     NEGATIVE_AXIS = "negative axis"
@@ -138,6 +139,7 @@ DEFAULT_STANCES = {
     Condition.BAD_OFFSET: Stance.NOT_STATED,
     Condition.BAD_PADDING: Stance.NOT_STATED,
     Condition.NEGATIVE_PADDING: Stance.OPTIONAL,
+    Condition.NORM_LIMIT: Stance.VALID,
     Condition.SCALAR_INPUT: Stance.OPTIONAL,
     Condition.SCALAR_INDEX: Stance.VALID,
     Condition.NEGATIVE_AXIS: Stance.OPTIONAL,

@@ -1,4 +1,4 @@
-"""Arguments of a gather of slices: x, axis, batch_dims, padding, and index or position."""
+"""Arguments of a gather of slices: x, axis, batch_dims, padding, max_norm, and index or position."""
 
 from math import prod
 
@@ -32,6 +32,8 @@ def sketch(s: Sketch) -> Shape:
         s.constants["position"] = s.position("position", size)
     else:
         s.index("index", rest[:paired] + picks, (size,), along=paired if paired and len(picks) == 1 else None)
+    if "max_norm" in s.takes:
+        s.constants["max_norm"] = float(s.draw.number("scalar.max_norm", (1, 3, 100)))
     if "padding" in s.takes:
         s.constants["padding"] = s.position("padding", size)
     return insert(rest, axis, picks)

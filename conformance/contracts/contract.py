@@ -13,7 +13,7 @@ ARGUMENTS = (
     *("x", "index", "position", "mask", "updates", "value", "out", "key", "indices", "pieces"),
     *("axis", "axis2", "batch_dims", "shape", "alpha", "fill", "start", "stop", "step", "offset", "wrap"),
     *("count", "part", "rows", "lengths", "offsets", "starts", "initial", "padding", "x_weights"),
-    *("window", "strides"),
+    *("window", "strides", "max_norm"),
 )
 # Not an attribute, a keyword or a word in a string.
 ARGUMENT = re.compile(rf"(?<![\w.'\"])({'|'.join(ARGUMENTS)})\b(?!=[^=]|['\"])")

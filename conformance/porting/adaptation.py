@@ -30,7 +30,10 @@ _RESIZE = ("", "Cut or pad the result to `count` entries afterwards.")
 _OWN_CONVERSIONS = {
     Operation.NONZERO: {"count": _RESIZE, "padding": ("", "Pad with `padding`.")},
     Operation.BOOLEAN_MASK: {"count": _RESIZE, "fill": ("", "Pad with `fill`.")},
-    Operation.GATHER_SLICES: {"padding": ("", "Stop the gradient of row `padding` of `x` first.")},
+    Operation.GATHER_SLICES: {
+        "padding": ("", "Stop the gradient of row `padding` of `x` first."),
+        "max_norm": ("", "Scale each row down to a norm of at most `max_norm` afterwards."),
+    },
     Operation.EMBEDDING_BAG: {
         "offsets": ("starts", "Make `starts` the offsets without the last."),
         "padding": ("", "Take each index that is `padding` out of its bag first."),

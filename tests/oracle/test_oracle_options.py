@@ -53,6 +53,12 @@ def test_an_embedding_damps_its_gradient_and_not_its_result(rules, options, due)
     assert_is_only(gradient(result, [1, 2, 4]), due)
 
 
+def test_a_limit_on_the_norm_shortens_only_longer_rows():
+    x = np.array([[6.0, -8.0], [0.3, 0.4]])
+    result = result_of(Operation.GATHER_SLICES, Rules(), x=x, index=np.array([1, 0]), max_norm=5.0)
+    assert_is_only(result.admissible, [0.3, 0.4, 3, -4])
+
+
 @pytest.mark.parametrize(("propagates", "admitted"), [(True, False), (False, True)])
 def test_a_minimum_may_ignore_nan_only_if_nothing_is_documented(propagates, admitted):
     rules = Rules(reducer=Reducer.MIN, propagates_nan=propagates)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.torch.spellings import into_out, with_method
 from scattercheck.oracles.dtype_names import FLOATS
-from scattercheck.oracles.rules import Index, Operation, Rules
+from scattercheck.oracles.rules import Condition, Index, Operation, Rules
 
 OPERATION = Operation.GATHER_SLICES
 VECTOR_INDEX = Rules(index_rank=range(1, 2))
@@ -39,6 +39,15 @@ CONTRACTS = [
     Contract("torch.select_copy", OPERATION, "torch.select_copy(x, axis, position)", ONE_SLICE),
     EMBEDDING,
     replace(EMBEDDING, call="torch.nn.functional.embedding(index, x, sparse=True)", form="sparse"),
+    replace(
+        EMBEDDING,
+        # It rescales the rows of the table itself.
+        call=f"{EMBEDDING.api}(index, x.clone(), max_norm=max_norm)",
+        form="max_norm",
+        says="A row with a larger norm than max_norm is rescaled to that norm.",
+        # That write has no documented derivative, and cannot be mapped over the index alone.
+        overrides=dict.fromkeys(("grad", "compiled-grad", "vmap"), EMBEDDING.rules.undefined(Condition.NORM_LIMIT)),
+    ),
     *(
         replace(
             EMBEDDING,

@@ -1,5 +1,7 @@
 """Segment reductions."""
 
+from dataclasses import replace
+
 from scattercheck.contracts.contract import Contract
 from scattercheck.oracles.rules import Condition, Operation, Reducer, Rules, Vacant
 
@@ -21,6 +23,8 @@ def _segment_reduce(name: str, options: str, rules: Rules, form: str) -> Contrac
     return Contract("torch.segment_reduce", Operation.SEGMENT, call, rules.but(reducer=REDUCERS[name]), form)
 
 
+_SUM = _segment_reduce("sum", "lengths=lengths", LENGTHS, "sum, unsafe")
+
 CONTRACTS = [
     *(
         _segment_reduce(name, f"{bounds}={bounds}", rules, f"{name}, {bounds}")
@@ -38,4 +42,6 @@ CONTRACTS = [
         )
         for name in IDENTITIES
     ),
+    # `unsafe` leaves the checks to the caller, who makes them here by a first call without it.
+    replace(_SUM, call=f"{_SUM.call}\n{_SUM.call.removesuffix(')')}, unsafe=True)"),
 ]
