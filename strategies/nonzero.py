@@ -24,7 +24,7 @@ def sketch(s: Sketch) -> None:
         assert mask is not None
         chosen = mask(fills, rng)
         steps = np.arange(chosen.size).reshape(chosen.shape) // 2
-        return np.where(chosen, others[steps % others.size], zeros[steps % zeros.size])
+        return np.asarray(np.where(chosen, others[steps % others.size], zeros[steps % zeros.size]))
 
     s.slots["x"] = Slot(shape, dtype, fill)
     if "padding" in s.takes:

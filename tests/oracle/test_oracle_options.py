@@ -5,11 +5,15 @@ from itertools import product
 
 import numpy as np
 import pytest
+from sample_forms import FORMS
 
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.derivative import Jacobian
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules, Stance, Vacant
+from scattercheck.strategies.sketch import RESHAPED
+from scattercheck.strategies.space import Space
+from scattercheck.strategies.structure import build
 
 BAGS = Rules(reducer=Reducer.ADD, include_self=False, vacant=Vacant.ZERO)
 TABLE = np.array([[1.0], [10.0], [100.0]])
@@ -35,11 +39,6 @@ def test_a_weighted_bag_leaves_out_its_padding_and_has_a_gradient_for_each_facto
     result = result_of(Operation.EMBEDDING_BAG, BAGS, x=TABLE, padding=1, **arguments)
     assert_is_only(result.admissible, [402, 0, 500])
     assert_is_only(gradient(result, [1, 7, -1]).between(0, 7), [2, 0, 4 - 5, 1, 0, 100, -100])
-
-
-def test_indices_that_lie_in_no_bag_have_no_result():
-    batch = Batch.of(x=TABLE, index=np.array([0]), starts=np.zeros(0, np.int64))
-    assert expect(Operation.EMBEDDING_BAG, BAGS, batch).condition is Condition.BAD_LENGTHS
 
 
 @pytest.mark.parametrize(
@@ -111,3 +110,11 @@ def test_every_power_that_lands_on_an_element_is_applied():
 def test_a_floor_quotient_is_open_where_rounding_may_cross_a_step():
     result = applied(Reducer.FLOOR_DIV, [1.0], [0.1], "float64")
     assert all(result.admissible.admits(np.array([quotient])).all() for quotient in (9.0, 10.0))
+
+
+def test_the_general_change_of_shape_leaves_indices_without_a_bag():
+    space = Space(forms=(FORMS["embedding_bag, starts"],))
+    pins = {"dtype": "float64", "flaw": RESHAPED, "changed argument": "starts", "change": "axis emptied"}
+    batch = build(space, pins).fill(0, 1)
+    assert (batch.arrays["index"].size, batch.arrays["starts"].size) == (1, 0)
+    assert expect(Operation.EMBEDDING_BAG, BAGS, batch).condition is Condition.BAD_LENGTHS

@@ -1,7 +1,7 @@
 """Ways to call each operation, between them using every argument, reducer, index policy and optional shape."""
 
-from scattercheck.oracles.rules import Condition as C
 from scattercheck.oracles.rules import OPERATORS, Index, KeyPart, Operation, Reducer, Rules, Vacant, Winner
+from scattercheck.oracles.rules import Condition as C
 from scattercheck.strategies.space import Form
 
 STRICT = Rules()

@@ -7,6 +7,7 @@ from scattercheck.oracles.rules import ANY_RANK, Condition, Operation, Rules
 MATRIX = Rules().valid(Condition.SCALAR_INPUT)
 # One vector for each axis, which the call stacks. A tensor of rank 0 counts as a vector there.
 TUPLE = Rules(rank=ANY_RANK[1:]).undefined(Condition.OTHER_RANK)
+STATIC = "torch.nonzero_static"
 
 CONTRACTS = [
     Contract(
@@ -24,6 +25,7 @@ CONTRACTS = [
         ("torch.Tensor.nonzero", "", "x.nonzero()", MATRIX, "torch.nonzero"),
         ("torch.argwhere", "", "torch.argwhere(x)", MATRIX, ""),
         ("torch.Tensor.argwhere", "", "x.argwhere()", MATRIX, "torch.argwhere"),
-        ("torch.Tensor.nonzero_static", "", "x.nonzero_static(size=count, fill_value=padding)", MATRIX, ""),
+        (STATIC, "", f"{STATIC}(x, size=count, fill_value=padding)", MATRIX, ""),
+        ("torch.Tensor.nonzero_static", "", "x.nonzero_static(size=count, fill_value=padding)", MATRIX, STATIC),
     )
 ]
