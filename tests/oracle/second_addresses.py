@@ -30,6 +30,8 @@ class Answer:
     shape: tuple = ()
     dtype: object = None
     cells: list = field(default_factory=list)
+    # One of its slices is empty.
+    selects_nothing: bool = False
 
 
 class _Meaningless(Exception):
@@ -74,7 +76,7 @@ def _steps(part, size):
 class _Call:
     def __init__(self, rules, arguments):
         self.rules, self.given = rules, arguments
-        self.broken, self.optional = set(), False
+        self.broken, self.optional, self.selects_nothing = set(), False, False
         data = [value for name, value in arguments.items() if name.startswith(("x", "updates", "piece"))]
         data = [value for value in data if isinstance(value, np.ndarray)]
         self.dtype = data[0].dtype
@@ -224,6 +226,7 @@ class _Call:
     def steps(self, part, size):
         self.need(part.step != 0, C.ZERO_STEP)
         self.when((part.step or 1) < 0, C.NEGATIVE_STEP)
+        self.selects_nothing |= not _steps(part, size)
         return _steps(part, size)
 
     def subscript(self, shape):
@@ -584,7 +587,7 @@ def answer(operation, rules, arguments):
     try:
         shape, cells = getattr(call, operation.value)()
     except _Meaningless:
-        return Answer(call.broken)
+        return Answer(call.broken, selects_nothing=call.selects_nothing)
     call.check_arithmetic(cells)
     assert len(cells) == prod(shape)
-    return Answer(call.broken, call.optional, tuple(shape), call.dtype, cells)
+    return Answer(call.broken, call.optional, tuple(shape), call.dtype, cells, call.selects_nothing)

@@ -75,6 +75,11 @@ def compare_values(admissible, second, rules, arguments, tally, evaluations):
         check(values, False, name)
 
 
+def has_false_mask(arguments):
+    masks = [value for name, value in arguments.items() if name.startswith("mask")]
+    return any(not mask.any() for mask in masks) or any(part is False for part in arguments.get("key", ()))
+
+
 def compare(form, batch, tally, evaluations=1):
     try:
         first = expect(form.operation, form.rules, batch)
@@ -91,9 +96,7 @@ def compare(form, batch, tally, evaluations=1):
             assert first.result is None, arguments
             # Where shapes do not fit, whether an index is in range has no answer.
             # The second oracle leaves out the exception for a call that addresses nothing.
-            masks = [value for name, value in arguments.items() if name.startswith("mask")]
-            masks += [np.bool_(part) for part in arguments.get("key", ()) if isinstance(part, bool)]
-            excused = first.stance is Stance.UNDEFINED and any(not mask.any() for mask in masks)
+            excused = first.stance is Stance.UNDEFINED and (second.selects_nothing or has_false_mask(arguments))
             assert excused or first.stance in second.broken or first.condition is Condition.BAD_INDEX, (
                 first,
                 arguments,
