@@ -7,8 +7,9 @@ import numpy as np
 from scattercheck.oracles.admissible import ANY, IDENTICAL, Admissible
 from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, anywhere
 from scattercheck.oracles.dtypes import NAME, Array, is_inexact, precision, widen
+from scattercheck.oracles.operators import KINDS
 from scattercheck.oracles.reduction import EXTREMA, Reduction
-from scattercheck.oracles.rules import Condition, Reducer, Stance, Winner
+from scattercheck.oracles.rules import OPERATORS, Condition, Reducer, Stance, Winner
 
 _NONE = np.zeros(0, np.int64)
 
@@ -28,9 +29,13 @@ class Combination:
         self.pool = args.pool()
         self.base = addresses.base.ravel()
         self.target, self.source = _NONE, _NONE
+        self.weight: Array | None = None
+        self.damping = addresses.damping
+        self._radius = addresses.radius
         if addresses.target is not None and addresses.source is not None:
             lands = addresses.target != NOWHERE
             self.target, self.source = addresses.target[lands], addresses.source[lands]
+            self.weight = None if addresses.weight is None else addresses.weight[lands]
         self.scale: int = args.constants.get("alpha", 1)
         self.reduces = rules.reducer is not Reducer.ASSIGN
         self._check(args)
@@ -41,6 +46,7 @@ class Combination:
         if (
             (kind == "b" and (divides or reducer is Reducer.SUB or self.scale != 1))
             or (kind == "c" and reducer in EXTREMA)
+            or (kind in "bc" and reducer in OPERATORS)
             or (kind in "iu" and reducer is Reducer.SQRT_N)
         ):
             args.refuse(Condition.NO_ARITHMETIC, f"{reducer.value} of {NAME[self.dtype]}")
@@ -50,8 +56,11 @@ class Combination:
             args.meet(Condition.INTEGER_DIVISION)
         # A denormal divisor may be flushed to zero.
         least = precision(self.dtype).tiny if is_inexact(self.dtype) else 1
-        if reducer is Reducer.DIV and (np.abs(widen(self.pool[self.source])) < least).any():
+        has_divisor = reducer in (Reducer.DIV, Reducer.MOD, Reducer.FLOOR_DIV)
+        if has_divisor and (np.abs(widen(self.pool[self.source])) < least).any():
             args.meet(Condition.DIVISION_BY_ZERO)
+        if reducer is Reducer.POW and kind == "i" and (self.pool[self.source] < 0).any():
+            args.meet(Condition.NEGATIVE_POWER)
         if self.rules.stance(Condition.DUPLICATES) is not Stance.VALID and anywhere(
             (self.landings > 1).reshape(self.fills, *self.shape)
         ):
@@ -78,7 +87,10 @@ class Combination:
     def reduction(self) -> Reduction:
         cell, source, is_update = self.term_sources
         size = self.target.size if self.rules.buffered else self.base.size
-        return Reduction(self.rules.reducer, size, cell, self.pool[source], is_update, self.scale)
+        weights = None if self.weight is None else self.pool[self.weight]
+        terms, rules = self.pool[source], self.rules
+        kind = KINDS.get(rules.reducer, Reduction)
+        return kind(rules.reducer, size, cell, terms, is_update, self.scale, weights, rules.propagates_nan)
 
     @cached_property
     def _old(self) -> Array:
@@ -112,7 +124,8 @@ class Combination:
     def admissible(self) -> Admissible:
         alone = np.flatnonzero(self.landings == 0)
         with np.errstate(all="ignore"):
-            left = Admissible.of(alone, self._old[alone], np.where(self.base[alone] == NOWHERE, ANY, IDENTICAL))
+            radius = IDENTICAL if self._radius is None else self._radius.ravel()[alone]
+            left = Admissible.of(alone, self._old[alone], np.where(self.base[alone] == NOWHERE, ANY, radius))
             if not self.reduces:
                 return left | Admissible.of(self.target[self.contenders], self.pool[self.source[self.contenders]])
             reduced = self.reduction.admissible()

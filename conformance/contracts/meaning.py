@@ -17,7 +17,14 @@ def counts_old_value(contract: Contract) -> bool:
 
 def meaning(contract: Contract) -> tuple[object, ...]:
     rules = contract.rules
-    return *core(contract), contract.takes - {"out"}, counts_old_value(contract), rules.flat, rules.batch_dims
+    return (
+        *core(contract),
+        contract.takes - {"out"},
+        counts_old_value(contract),
+        rules.flat,
+        rules.batch_dims,
+        rules.by_frequency,
+    )
 
 
 def same_meaning(one: Contract, other: Contract) -> bool:

@@ -1,5 +1,7 @@
 """Segment reductions."""
 
+from dataclasses import replace
+
 from scattercheck.contracts.contract import Contract
 from scattercheck.oracles.rules import Condition, Operation, Reducer, Rules, Vacant
 
@@ -21,6 +23,8 @@ def _segment_reduce(name: str, options: str, rules: Rules, form: str) -> Contrac
     return Contract("torch.segment_reduce", Operation.SEGMENT, call, rules.but(reducer=REDUCERS[name]), form)
 
 
+_SUM = _segment_reduce("sum", "lengths=lengths", LENGTHS, "sum, unsafe")
+
 CONTRACTS = [
     *(
         _segment_reduce(name, f"{bounds}={bounds}", rules, f"{name}, {bounds}")
@@ -31,4 +35,13 @@ CONTRACTS = [
         _segment_reduce(name, f"lengths=lengths, initial={initial}", LENGTHS.but(vacant=vacant), f"{name}, initial")
         for name, (initial, vacant) in IDENTITIES.items()
     ),
+    # Nothing says whether it counts as a term of a mean.
+    *(
+        _segment_reduce(
+            name, "lengths=lengths, initial=initial", LENGTHS.but(include_self=True), f"{name}, any initial"
+        )
+        for name in IDENTITIES
+    ),
+    # `unsafe` leaves the checks to the caller, who makes them here by a first call without it.
+    replace(_SUM, call=f"{_SUM.call}\n{_SUM.call.removesuffix(')')}, unsafe=True)"),
 ]
