@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from scattercheck.contracts.contract import Contract
 from scattercheck.modes.mode import Mode
 from scattercheck.modes.variant import Variant
 
@@ -19,6 +20,9 @@ class Derivative(Mode):
     """$wrt are the arguments to differentiate by."""
 
     transforms: bool = True
+
+    def fits(self, contract: Contract, variant: Variant) -> bool:
+        return contract.operation.has_derivative and super().fits(contract, variant)
 
     def placeholders(self, demands: Demands, structure: Structure) -> Mapping[str, str]:
         from scattercheck.oracles.judge_derivatives import differentiated

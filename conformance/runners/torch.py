@@ -72,7 +72,7 @@ DERIVATIVES = (
 # Without fullgraph, Dynamo would leave such a call to eager execution.
 GRAPH_BREAK = Excuse("Dynamo cannot trace the call", "^Unsupported")
 NOT_MAPPED = (
-    Excuse("vmap has no rule for the operator", "Batching rule not implemented"),
+    Excuse("vmap has no rule for the operator", "Batching rule not implemented|does not yet have a batching rule"),
     Excuse(
         "vmap cannot make a shape that depends on mapped data",
         # An empty mapped mask gets past the check that says so, and is then refused for its extra axis.

@@ -464,6 +464,41 @@ def single_row_shortcut_forgets_out(x, axis, index, out):
     return nb.take(x, axis, index) if index.size == 1 and x.ndim > 2 else nb.take_out(x, axis, index, out)
 
 
+# Bags, coordinates and windows
+
+
+@fault(nb.bag_sum)
+def empty_bag_takes_the_next_row(x, index, offsets):
+    out = nb.bag_sum(x, index, offsets)
+    empty = (offsets[:-1] == offsets[1:]) & (offsets[1:] < index.size)
+    out[empty] = x[index[offsets[1:][empty]]]
+    return out
+
+
+@fault(nb.nonzero, "wrong-shape")
+def nan_counts_as_zero(x):
+    return nb.nonzero(x.astype(bool) & (x == x))
+
+
+@fault(nb.strided_scatter)
+def strides_are_taken_in_falling_order(x, updates, window, strides, position):
+    nb.strided_scatter(x, updates, window, strides, position)
+    order = np.argsort(strides)[::-1]
+    moved = updates.reshape([window[axis] for axis in order])
+    return nb.strided_scatter(x, moved, moved.shape, [strides[axis] for axis in order], position)
+
+
+@fault(nb.read_window)
+def start_is_narrowed_to_32_bits(x, index, window):
+    return nb.read_window(x, index.astype(np.int32) if index.dtype == np.int64 else index, window)
+
+
+@fault(nb.write_window)
+def overrunning_window_is_not_written(x, index, updates):
+    out = nb.write_window(x, index, updates)
+    return x.copy() if x.ndim > 1 and int(index[-1]) + updates.shape[-1] > x.shape[-1] else out
+
+
 # Legal variations
 
 

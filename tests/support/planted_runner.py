@@ -22,6 +22,7 @@ ELEMENTS = BASE.valid(Condition.SMALLER_INDEX, Condition.LARGER_UPDATES)
 SUBSCRIPT = BASE.valid(Condition.BROADCAST_INDEX, Condition.SCALAR_UPDATES, Condition.BROADCAST_UPDATES)
 SEGMENT = BASE.but(include_self=False, vacant=Vacant.ZERO)
 ROW_NUMBERS = BASE.but(negative=Index.RAISES)
+CLAMPED = BASE.but(negative=Index.CLAMPS, out_of_range=Index.CLAMPS)
 
 KERNELS = {
     nb.gather: (Operation.GATHER_ELEMENTS, ELEMENTS),
@@ -55,6 +56,11 @@ KERNELS = {
     nb.segment_mean: (Operation.SEGMENT, SEGMENT.but(reducer=Reducer.MEAN)),
     nb.partition: (Operation.PARTITION, ROW_NUMBERS),
     nb.stitch: (Operation.STITCH, ROW_NUMBERS.but(winner=Winner.LAST)),
+    nb.bag_sum: (Operation.EMBEDDING_BAG, SEGMENT.but(reducer=Reducer.ADD)),
+    nb.nonzero: (Operation.NONZERO, BASE),
+    nb.strided_scatter: (Operation.STRIDED_SCATTER, BASE),
+    nb.read_window: (Operation.WINDOW_READ, CLAMPED),
+    nb.write_window: (Operation.WINDOW_WRITE, CLAMPED),
 }
 _WRITES = {nb.take_out: "out", nb.scatter_: "x", nb.rows_add_: "x", nb.setitem: "x"}
 

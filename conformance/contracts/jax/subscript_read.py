@@ -2,10 +2,11 @@
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.jax.indexing import SUBSCRIPT, outside, under_transformations
-from scattercheck.oracles.rules import Index, Operation, Vacant
+from scattercheck.oracles.rules import Condition, Index, KeyPart, Operation, Vacant
 
 CLIPPED = SUBSCRIPT.but(out_of_range=Index.CLAMPS)
 FILLED = SUBSCRIPT.but(out_of_range=Index.DROPS, vacant=Vacant.NAN)
+SORTED = CLIPPED.but(key_parts=(KeyPart.TENSOR,)).undefined(Condition.UNSORTED_INDICES)
 GET = "jax.Array.at.get"
 
 CONTRACTS = [
@@ -26,5 +27,6 @@ CONTRACTS = [
         (GET, "fill", 'x.at[key].get(mode="fill")', FILLED),
         (GET, "fill value", 'x.at[key].get(mode="fill", fill_value=fill)', FILLED),
         (GET, "no wrapping", 'x.at[key].get(mode="fill", wrap_negative_indices=False)', outside(FILLED, Index.DROPS)),
+        (GET, "sorted", "x.at[key].get(indices_are_sorted=True)", SORTED),
     )
 ]

@@ -51,6 +51,16 @@ CONTRACTS = [
     ),
     _rows("tf.nn.embedding_lookup", "tf.nn.embedding_lookup(x, index)"),
     _rows("tf.nn.embedding_lookup", "tf.nn.embedding_lookup(x, index)", "variable", Holder.VARIABLE),
+    Contract(
+        "tf.nn.embedding_lookup",
+        Operation.GATHER_SLICES,
+        "tf.nn.embedding_lookup(x, index, max_norm=max_norm)",
+        GATHER,
+        form="max_norm",
+        # The oracle has no derivative of a norm.
+        overrides=checked_by_cpu_kernel(GATHER)
+        | dict.fromkeys(("grad", "compiled-grad"), GATHER.undefined(Condition.NORM_LIMIT)),
+    ),
     *(
         Contract(
             "tf.experimental.numpy.take",

@@ -9,6 +9,7 @@ _recipe = partial(recipe, "tf")
 
 BUILT_IN = {Reducer.ASSIGN: "update", Reducer.ADD: "add", Reducer.MIN: "min", Reducer.MAX: "max"}
 OPERATORS = {Reducer.ADD: "+", Reducer.SUB: "-", Reducer.MUL: "*", Reducer.DIV: "/"}
+OPERATORS |= {Reducer.MOD: "%", Reducer.POW: "**", Reducer.FLOOR_DIV: "//"}
 
 
 def _scatter(reducer: Reducer, x: str = "x", at: str = "at", updates: str = "used", then: str = "{}") -> str:
@@ -79,7 +80,8 @@ CONTRACTS = [
         _recipe(
             Operation.SCATTER_ND,
             _scatter(reducer, at="index", updates="updates"),
-            BASE.but(index_rank=range(2, 64)),
+            # TensorFlow's N-d kernels end at a depth of 7.
+            BASE.but(rank=range(1, 8), index_rank=range(2, 64)),
             reducer,
         )
         for reducer in (Reducer.MUL, Reducer.DIV)

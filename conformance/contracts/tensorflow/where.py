@@ -1,8 +1,9 @@
 """Choice between two tensors by a mask."""
 
 from scattercheck.contracts.contract import Contract
+from scattercheck.contracts.tensorflow import nonzero
 from scattercheck.contracts.tensorflow.shared import BASE
-from scattercheck.oracles.rules import Condition, Operation
+from scattercheck.oracles.rules import Condition, Operation, Rules
 
 STRICT = BASE.valid(Condition.SCALAR_INPUT).invalid(Condition.NUMERIC_MASK)
 BROADCASTING = STRICT.valid(Condition.BROADCAST_INPUT, Condition.BROADCAST_UPDATES, Condition.SCALAR_UPDATES)
@@ -12,6 +13,7 @@ ROWS = "Both tensors have one shape. The mask has it too, or is a vector that pi
 
 CONTRACTS = [
     Contract("tf.where", Operation.WHERE, "tf.where(mask, updates, x)", BROADCASTING),
+    Contract("tf.where", Operation.NONZERO, "tf.where(x)", Rules(), "condition only", says=nonzero.SAYS),
     Contract("tf.compat.v1.where", Operation.WHERE, "tf.compat.v1.where(mask, updates, x)", BY_ROWS, says=ROWS),
     Contract(
         "tf.raw_ops.Select", Operation.WHERE, "tf.raw_ops.Select(condition=mask, x=updates, y=x)", BY_ROWS, says=ROWS

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Vacant
+from scattercheck.oracles.rules import OPERATORS, Condition, Index, KeyPart, Operation, Reducer, Vacant
 from scattercheck.porting.recipe import FROM_RANK_1, UNCHECKED, VECTOR, recipe
 
 _recipe = partial(recipe, "torch")
@@ -38,12 +38,22 @@ STITCH = """\
 at, tail = torch.cat([each.flatten() for each in indices]), pieces[0].shape[indices[0].ndim :]
 slices = torch.cat([piece.reshape(each.numel(), *tail) for each, piece in zip(indices, pieces)])
 slices.new_zeros((int(at.max()) + 1 if len(at) else 0, *tail)).index_put((at,), slices)"""
+POWER = """\
+result = x.clone()
+result[key] = x[key] ** updates
+result"""
+# Without integers, beside which PyTorch places the axes of an index otherwise than NumPy does.
+AUGMENTED = (
+    WRAPPING.but(buffered=True, key_parts=(KeyPart.SLICE, KeyPart.TENSOR, KeyPart.MASK), index_rank=FROM_RANK_1)
+    .valid(Condition.BROADCAST_INDEX)
+    .not_stated(Condition.NEGATIVE_STEP, Condition.NEGATIVE_POWER)
+)
 
 CONTRACTS = [
     *(
         _recipe(Operation.SCATTER_ND, _scatter("index.unbind(-1)", reducer), WRAPPING, reducer)
         for reducer in Reducer
-        if reducer not in (Reducer.MEAN, Reducer.SQRT_N)
+        if reducer not in (Reducer.MEAN, Reducer.SQRT_N, *OPERATORS)
     ),
     *(
         _recipe(Operation.SCATTER_SLICES, _scatter("(index,)", reducer), WRAPPING, reducer)
@@ -61,6 +71,8 @@ CONTRACTS = [
         for reducer, name in REDUCTIONS.items()
     ),
     _recipe(Operation.SEGMENT, SQRT_N, SEGMENTS, Reducer.SQRT_N),
+    # Autograd refuses `x[key] **= updates`, which overwrites the base that it has saved.
+    _recipe(Operation.SUBSCRIPT_WRITE, POWER, AUGMENTED, Reducer.POW),
     _recipe(Operation.PARTITION, "[x[index == number] for number in range(count)][part]"),
     _recipe(Operation.STITCH, STITCH, UNCHECKED.but(vacant=Vacant.ZERO)),
 ]

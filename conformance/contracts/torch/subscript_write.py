@@ -12,6 +12,7 @@ RULES = subscript_read.RULES.valid(Condition.SCALAR_UPDATES, Condition.BROADCAST
 # As in NumPy, a quotient cannot be stored in integers.
 AUGMENTED = RULES.but(buffered=True).invalid(Condition.INTEGER_DIVISION)
 OPERATORS = {"+=": Reducer.ADD, "-=": Reducer.SUB, "*=": Reducer.MUL, "/=": Reducer.DIV}
+OPERATORS |= {"%=": Reducer.MOD, "//=": Reducer.FLOOR_DIV}
 # index_put_ is documented as equal to a subscript write with a tuple of tensors.
 PUT = RULES.but(key_parts=(KeyPart.TENSOR, KeyPart.MASK)).optional(Condition.PADDED_UPDATES)
 

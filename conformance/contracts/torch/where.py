@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.torch.masked_select import BOTH_WAYS
+from scattercheck.contracts.torch.nonzero import TUPLE
 from scattercheck.contracts.torch.spellings import into_out, page, with_methods
 from scattercheck.oracles.rules import Condition, Operation, Rules
 
@@ -28,6 +29,7 @@ CONTRACTS = [
     replace(WHERE, call="torch.where(mask, value, x)", form="scalar"),
     replace(WHERE, call="torch.where(~mask, x, value)", form="scalar other"),
     into_out(WHERE),
+    Contract("torch.where", Operation.NONZERO, "torch.stack(torch.where(x), 1)", TUPLE, "condition only"),
     replace(WHERE, api="torch.Tensor.where", call="updates.where(mask, x)", source=page(WHERE.api)),
     *with_methods(Contract("torch.masked_fill", OPERATION, "torch.masked_fill(x, mask, value)", BOTH_WAYS), Rules()),
     *with_methods(
