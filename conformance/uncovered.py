@@ -1,11 +1,17 @@
-"""Public names in a framework that look like operators of this family, yet have no contract."""
+"""What an installed framework has beyond the contracts: operators of this family, and parameters of those covered."""
 
 import re
 from contextlib import closing
+from pathlib import Path
+from typing import Any
 
+from scattercheck.contracts.parameters import exercised, parameters_of
 from scattercheck.engine.execute.health import StartedTarget
 from scattercheck.engine.execute.hosts import STARTUP_SECONDS, Died, Worker
 from scattercheck.errors import UsageError
+from scattercheck.runners.runner import is_before
+
+SIGNATURES_SCRIPT = Path(__file__).parent / "worker" / "signatures.py"
 
 # These match whole words of a name, whether it is in snake_case or CamelCase.
 FAMILY = re.compile(
@@ -32,6 +38,14 @@ for space in {namespaces!r}:
             value = inspect.getattr_static(holder, name, None)
             found[space + "." + name] = None if value is None else id(value)
 """
+# The script gets a namespace of its own, so that its names cannot hide the framework's.
+_SIGNATURES = """
+{table.imports}
+{table.native}
+script = {{}}
+exec({script!r}, script)
+found = {{api: script["signatures"](path, globals(), native) for api, path in {paths!r}.items()}}
+"""
 
 
 def is_of_family(name: str) -> bool:
@@ -42,17 +56,40 @@ def is_of_family(name: str) -> bool:
 def uncovered(target: StartedTarget) -> list[str]:
     """Another name for the very function that has a contract is covered too."""
     runner = target.runner
-    source = runner.imports + _LOOK.format(namespaces=runner.namespaces)
-    try:
-        with closing(Worker(target.plain)) as worker:
-            problem, found = worker.ask(STARTUP_SECONDS, "define", source, "found")
-    except Died as death:
-        problem = f"the process {death}"
-    if problem is not None:
-        raise UsageError(f"Cannot list the names of {target.info.id}: {problem}")
+    found = _ask(target, _LOOK.format(namespaces=runner.namespaces))
     covered = {identity for name, identity in found.items() if name in runner.contracts} - {None}
     return sorted(
         name
         for name, identity in found.items()
         if name not in runner.contracts and identity not in covered and is_of_family(name.rpartition(".")[2])
     )
+
+
+def parameter_use(target: StartedTarget) -> dict[tuple[str, str], bool]:
+    """For each parameter of each API that has a contract and is installed, whether a form exercises it."""
+    table, version = parameters_of(target.runner.name), target.info.version
+    contracts = {
+        api: [form for form in forms if not (form.since and is_before(version, form.since))]
+        for api, forms in target.runner.contracts.items()
+        if not forms[0].recipe
+    }
+    paths = {api: table.path(api) for api in contracts}
+    found = _ask(target, _SIGNATURES.format(table=table, script=SIGNATURES_SCRIPT.read_text(), paths=paths))
+    return {
+        (api, name): is_exercised
+        for api, forms in sorted(contracts.items())
+        if found[api] is not None
+        for name, is_exercised in exercised(forms, found[api]).items()
+    }
+
+
+def _ask(target: StartedTarget, source: str) -> Any:
+    """The value that the source gives to `found`."""
+    try:
+        with closing(Worker(target.plain)) as worker:
+            problem, found = worker.ask(STARTUP_SECONDS, "define", target.runner.imports + source, "found")
+    except Died as death:
+        problem = f"the process {death}"
+    if problem is not None:
+        raise UsageError(f"Cannot look into {target.info.id}: {problem}")
+    return found

@@ -20,7 +20,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--markdown", action="store_true", help="print a page with a table for each framework")
     form.add_argument(
-        "--uncovered", action="store_true", help="start each target, and show its names of this family with no contract"
+        "--uncovered",
+        action="store_true",
+        help="start each target, and show the names and parameters that no contract covers",
     )
 
 
@@ -68,16 +70,26 @@ def _markdown(chosen: Sequence[Runner], apis: set[str]) -> Iterator[str]:
 
 
 def _print_uncovered(options: Options) -> None:
+    from scattercheck.contracts.parameters import parameters_of
     from scattercheck.engine.session import Session
     from scattercheck.reports.wording import plural, target_name
     from scattercheck.settings import Settings
-    from scattercheck.uncovered import uncovered
+    from scattercheck.uncovered import parameter_use, uncovered
+
+    def is_chosen(name: str) -> bool:
+        return any(fnmatchcase(name, glob) for glob in options.api or "*")
 
     with Session(targets_from(options), Settings(modes=("eager",))) as session:
         for started in session.started.values():
-            names = [name for name in uncovered(started) if any(fnmatchcase(name, glob) for glob in options.api or "*")]
+            names = list(filter(is_chosen, uncovered(started)))
             found = f"{plural(len(names), 'name')} with no contract"
             print(
                 f"# {target_name(started.info)}: {found if started.runner.namespaces else 'no namespaces to look in'}"
             )
             print("".join(f"{name}\n" for name in names), end="")
+            table = parameters_of(started.runner.name)
+            gaps = [(api, name) for (api, name), used in parameter_use(started).items() if not used and is_chosen(api)]
+            if gaps:
+                print(f"# {target_name(started.info)}: {plural(len(gaps), 'parameter')} that no form exercises")
+                rows = [(*gap, table.reasons[entry] if (entry := table.entry(*gap)) else "") for gap in gaps]
+                print_table(("API", "Parameter", "Reason"), rows)

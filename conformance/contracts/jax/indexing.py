@@ -1,12 +1,19 @@
 """Rules that JAX states once, for all that is built on its indexing."""
 
+from scattercheck.oracles.dtype_names import INTEGERS
 from scattercheck.oracles.rules import Condition, Index, KeyPart, Rules
 
-NUMPY_LIKE = Rules(negative=Index.WRAPS).valid(Condition.NEGATIVE_AXIS)
+# The pages ask for indices of an integer dtype, and never for a particular one.
+BASE = Rules(index_dtypes=("int64", *(name for name in INTEGERS if name != "int64")))
+NUMPY_LIKE = BASE.but(negative=Index.WRAPS).valid(Condition.NEGATIVE_AXIS)
 # JAX documents that it refuses a bare list as a subscript.
 SUBSCRIPT = NUMPY_LIKE.but(key_parts=tuple(part for part in KeyPart if part is not KeyPart.LIST)).valid(
     Condition.BROADCAST_INDEX
 )
+
+# Where a call promises sorted coordinates, it sorts them first.
+IN_ORDER = "order = jax.numpy.lexsort(index.T[::-1])\n"
+MATRIX = range(2, 3)
 
 
 def outside(rules: Rules, policy: Index) -> Rules:

@@ -1,12 +1,13 @@
 """Segment reductions."""
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules, Vacant
+from scattercheck.contracts.jax.indexing import BASE
+from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Vacant
 
 # No shape is required of the ids, and data of one slice is broadcast to them.
-SEGMENT = Rules(include_self=False, negative=Index.DROPS, out_of_range=Index.DROPS, index_rank=range(1, 2)).not_stated(
-    Condition.BAD_SHAPE
-)
+SEGMENT = BASE.but(
+    include_self=False, negative=Index.DROPS, out_of_range=Index.DROPS, index_rank=range(1, 2)
+).not_stated(Condition.BAD_SHAPE)
 # The documentation does not give the minimum or the maximum of an empty segment.
 FUNCTIONS = {
     "sum": SEGMENT.but(reducer=Reducer.ADD, vacant=Vacant.ZERO),

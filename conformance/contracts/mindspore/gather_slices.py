@@ -11,6 +11,7 @@ GATHER_SAYS = "On CPU and GPU, an index outside 0..n-1 raises an error."
 INDEX_SELECT = outside(EITHER_INDEX, Index.UNDEFINED).but(index_rank=VECTOR).valid(Condition.NEGATIVE_AXIS)
 TAKE = {"clip": outside(BASE, Index.CLAMPS), "wrap": outside(BASE, Index.WRAPS), "raise": BASE}
 TAKE_SAYS = {"clip": "Clipping moves an index into the range, so a negative one does not count from the end."}
+FLAT_TAKE = BASE.but(flat=True, index_dtypes=("int64",))
 LOOKUP = EITHER_INDEX.but(
     rank=range(2, 3), index_rank=FROM_RANK_1, negative=Index.UNDEFINED, out_of_range=Index.DROPS, vacant=Vacant.ZERO
 )
@@ -21,6 +22,7 @@ CONTRACTS = [
         for api, form, call in [
             ("mindspore.ops.gather", "axis", "mindspore.ops.gather(x, index, axis)"),
             ("mindspore.ops.gather", "batch_dims", "mindspore.ops.gather(x, index, axis, batch_dims)"),
+            ("mindspore.ops.gather", "tensor axis", "mindspore.ops.gather(x, index, mindspore.Tensor(axis))"),
             ("mindspore.ops.Gather", "axis", "mindspore.ops.Gather()(x, index, axis)"),
             ("mindspore.ops.Gather", "batch_dims", "mindspore.ops.Gather(batch_dims)(x, index, axis)"),
             ("mindspore.Tensor.gather", "slices", "x.gather(index, axis)"),
@@ -46,10 +48,19 @@ CONTRACTS = [
         for mode in modes
         for axis in ("axis, ", "")
     ),
-    Contract(
-        "mindspore.mint.take", OPERATION, "mindspore.mint.take(x, index)", BASE.but(flat=True, index_dtypes=("int64",))
-    ),
+    Contract("mindspore.mint.take", OPERATION, "mindspore.mint.take(x, index)", FLAT_TAKE),
+    # Only the keyword tells this overload from the one that clips.
+    Contract("mindspore.Tensor.take", OPERATION, "x.take(index=index)", FLAT_TAKE, "index"),
     Contract("mindspore.ops.EmbeddingLookup", OPERATION, "mindspore.ops.EmbeddingLookup()(x, index, 0)", LOOKUP),
+    # Adding the offset may overflow an index that is out of range, and the page leaves a negative one open.
+    Contract(
+        "mindspore.ops.EmbeddingLookup",
+        OPERATION,
+        "mindspore.ops.EmbeddingLookup()(x, index + 3, 3)",
+        outside(LOOKUP, Index.UNDEFINED),
+        "offset",
+    ),
+    # The pages say only that these slice the tensor, which may give a view, as x[i] does.
     Contract("mindspore.mint.select", OPERATION, "mindspore.mint.select(x, axis, position)", BASE.but(view=True)),
     Contract("mindspore.Tensor.select", OPERATION, "x.select(axis, position)", BASE.but(view=True), "slice"),
 ]

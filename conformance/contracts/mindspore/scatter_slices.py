@@ -10,7 +10,7 @@ from scattercheck.contracts.mindspore.common import (
     in_place,
     outside,
 )
-from scattercheck.oracles.rules import Condition, Index, Operation, Reducer
+from scattercheck.oracles.rules import Condition, Index, KeyPart, Operation, Reducer
 
 OPERATION = Operation.SCATTER_SLICES
 
@@ -23,6 +23,8 @@ INDEX_ADD = outside(ADD, Index.RAISES).valid(Condition.NEGATIVE_AXIS).invalid(Co
 UNCHECKED = outside(INDEX_ADD, Index.UNDEFINED)
 FILL = SLICES.but(index_rank=range(2), updates_rank=range(1)).valid(Condition.BROADCAST_UPDATES)
 FILL_IN_PLACE = FILL.but(index_dtypes=EITHER_INDEX.index_dtypes).valid(Condition.NEGATIVE_AXIS)
+# A tuple must be a constant in every mode, so it is drawn as a subscript: a list, which is the whole key at rank 1.
+LISTED = BASE.but(rank=VECTOR, key_parts=(KeyPart.LIST,))
 PUT = BASE.but(flat=True, index_dtypes=("int64",)).valid(Condition.RESHAPED_UPDATES).invalid(Condition.MIXED_DTYPES)
 
 CONTRACTS = [
@@ -93,6 +95,16 @@ CONTRACTS = [
             f"mindspore.ops.inplace_{name}(x, updates.expand_dims(0), position)",
             SLICES.but(reducer=REDUCERS[name]),
             "integer",
+        )
+        for name in ("add", "sub", "update")
+    ),
+    *(
+        Contract(
+            f"mindspore.ops.inplace_{name}",
+            Operation.SUBSCRIPT_WRITE,
+            f"mindspore.ops.inplace_{name}(x, updates, tuple(key))",
+            LISTED.but(reducer=REDUCERS[name]),
+            "tuple",
         )
         for name in ("add", "sub", "update")
     ),

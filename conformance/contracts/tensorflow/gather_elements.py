@@ -1,7 +1,7 @@
 """Element-wise gather along an axis."""
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.contracts.tensorflow.shared import BASE, checked_by_cpu_kernel
+from scattercheck.contracts.tensorflow.shared import BASE, VECTOR, checked_by_cpu_kernel
 from scattercheck.oracles.rules import Condition, Index, Operation
 
 ALONG = (
@@ -14,9 +14,11 @@ CONTRACTS = [
     Contract(
         "tf.experimental.numpy.take_along_axis",
         Operation.GATHER_ELEMENTS,
-        "tf.experimental.numpy.take_along_axis(x, index, axis)",
-        ALONG,
+        f"tf.experimental.numpy.take_along_axis(x, index, {axis})",
+        rules,
+        form=form,
         says="It is the TensorFlow variant of np.take_along_axis.",
-        overrides=checked_by_cpu_kernel(ALONG),
+        overrides=checked_by_cpu_kernel(rules),
     )
+    for form, axis, rules in (("", "axis", ALONG), ("flat", "None", ALONG.but(flat=True, index_rank=VECTOR)))
 ]

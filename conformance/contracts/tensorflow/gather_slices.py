@@ -10,6 +10,11 @@ GATHER = BASE.valid(Condition.NEGATIVE_AXIS).optional(Condition.EMPTY)
 BATCHED = GATHER.but(batch_dims=-1, index_rank=range(1, 64))
 TAKE = BASE.valid(Condition.NEGATIVE_AXIS)
 TAKE_MODES = {"clip": Index.CLAMPS, "wrap": Index.WRAPS}
+# Three shards in a row. Where the rows do not divide evenly, the first shards have one more, as the page requires.
+SHARDED = """\
+n = tf.shape(x)[0]
+first, second = (n + 2) // 3, n - n // 3
+tf.nn.embedding_lookup([x[:first], x[first:second], x[second:]], index)"""
 
 
 def _gather(api: str, call: str, rules: Rules = GATHER, form: str = "", holder: Holder = Holder.TENSOR) -> Contract:
@@ -18,9 +23,9 @@ def _gather(api: str, call: str, rules: Rules = GATHER, form: str = "", holder: 
     return Contract(api, Operation.GATHER_SLICES, call, rules, form=form, holder=holder, overrides=overrides)
 
 
-def _rows(api: str, call: str, form: str = "", holder: Holder = Holder.TENSOR) -> Contract:
-    overrides = checked_by_cpu_kernel(GATHER)
-    return Contract(api, Operation.GATHER_SLICES, call, GATHER, form=form, holder=holder, overrides=overrides)
+def _rows(api: str, call: str, form: str = "", holder: Holder = Holder.TENSOR, rules: Rules = GATHER) -> Contract:
+    overrides = checked_by_cpu_kernel(rules)
+    return Contract(api, Operation.GATHER_SLICES, call, rules, form=form, holder=holder, overrides=overrides)
 
 
 CONTRACTS = [
@@ -51,6 +56,13 @@ CONTRACTS = [
     ),
     _rows("tf.nn.embedding_lookup", "tf.nn.embedding_lookup(x, index)"),
     _rows("tf.nn.embedding_lookup", "tf.nn.embedding_lookup(x, index)", "variable", Holder.VARIABLE),
+    # The page does not say what becomes of an id that no shard has.
+    _rows(
+        "tf.nn.embedding_lookup",
+        SHARDED,
+        "shards",
+        rules=GATHER.but(negative=Index.NOT_STATED, out_of_range=Index.NOT_STATED),
+    ),
     *(
         Contract(
             "tf.experimental.numpy.take",

@@ -117,13 +117,20 @@ CONTRACTS = [
         "tensor=x, indices=index, updates=updates",
         LISTED.but(winner=Winner.LAST, index_dtypes=(*WITH_INT16, "uint16")),
     ),
-    Contract(
-        "tf.raw_ops.ScatterNdNonAliasingAdd",
-        Operation.SCATTER_ND,
-        "tf.raw_ops.ScatterNdNonAliasingAdd(input=x, indices=index, updates=updates)",
-        VARIABLE.but(reducer=Reducer.ADD),
-        dtypes=(*NUMBERS, "bool"),
-        overrides=checked_by_cpu_kernel(VARIABLE.but(reducer=Reducer.ADD)),
+    *(
+        Contract(
+            "tf.raw_ops.ScatterNdNonAliasingAdd",
+            Operation.SCATTER_ND,
+            f"tf.raw_ops.ScatterNdNonAliasingAdd(input=x, indices=index, updates=updates{keyword})",
+            rules,
+            form=form,
+            dtypes=(*NUMBERS, "bool"),
+            source=f"{PAGES}/scatter_nd" if since else "",
+            since=since,
+            overrides=checked_by_cpu_kernel(rules),
+        )
+        for form, keyword, rules, since in policies(VARIABLE.but(reducer=Reducer.ADD))
+        if form != "ERROR"
     ),
     *(contract for name in REDUCERS for contract in _into_variables(name)),
 ]

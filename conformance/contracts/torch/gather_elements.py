@@ -37,7 +37,7 @@ FLAT = replace(
 CONTRACTS = [
     *with_method(GATHER),
     into_out(GATHER),
-    replace(GATHER, call="torch.gather(x, axis, index, sparse_grad=True)", form="sparse_grad"),
+    *with_method(replace(GATHER, call="torch.gather(x, axis, index, sparse_grad=True)", form="sparse_grad")),
     *with_method(ALONG),
     *with_method(FLAT),
     into_out(ALONG),

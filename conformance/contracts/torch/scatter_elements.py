@@ -2,7 +2,7 @@
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.torch.gather_elements import ELEMENTS
-from scattercheck.contracts.torch.spellings import with_methods
+from scattercheck.contracts.torch.spellings import into_out, with_methods
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules
 
 RULES = ELEMENTS.valid(Condition.LARGER_UPDATES)
@@ -29,7 +29,7 @@ def _scatter(name: str, arguments: str, rules: Rules, form: str, says: str) -> l
     )
 
 
-CONTRACTS = [
+RETURNING = [
     *_scatter("scatter", "updates", RULES, "", OVERWRITES),
     *_scatter("scatter", "value", RULES, "scalar", OVERWRITES),
     *(
@@ -58,3 +58,12 @@ CONTRACTS = [
         )
     ),
 ]
+# The pages leave out `out`, which the functions declare. It has an overload of its own, which first copies x there.
+WITH_OUT = (
+    ("torch.scatter", ""),
+    ("torch.scatter", "scalar"),
+    ("torch.scatter_add", ""),
+    ("torch.scatter_reduce", "mean"),
+)
+
+CONTRACTS = [*RETURNING, *(into_out(each) for each in RETURNING if (each.api, each.form) in WITH_OUT)]
