@@ -54,3 +54,9 @@ def test_values_that_are_wider_than_the_index_may_be_refused():
 
 def test_segment_data_may_be_broadcast_to_the_ids():
     assert stance("jax.ops.segment_sum", x=np.ones(1), index=np.array([0, 1]), count=2) is Stance.NOT_STATED
+
+
+def test_a_negative_index_would_break_the_promise_of_a_sorted_take():
+    (contract,) = (each for each in RUNNER.contracts["jax.numpy.take"] if each.form == "sorted")
+    batch = Batch.of(x=np.ones(3), index=np.array([-1, 0]), axis=0)
+    assert expect(contract.operation, contract.rules, batch).stance is Stance.UNDEFINED

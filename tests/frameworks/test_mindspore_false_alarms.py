@@ -109,3 +109,9 @@ def test_a_stated_limit_is_excused_in_its_own_modes(message: str, modes: set[str
 )
 def test_an_internal_error_is_not_excused(message: str) -> None:
     assert not modes_excusing(RUNNER, message)
+
+
+def test_take_with_an_index_alone_promises_no_error_past_the_end() -> None:
+    (contract,) = (each for each in RUNNER.contracts["mindspore.Tensor.take"] if each.form == "index")
+    batch = Batch.of(x=floats([1]), index=np.array([1], np.int64))
+    assert expect(contract.operation, contract.rules, batch).stance in OPEN

@@ -4,6 +4,7 @@ from fnmatch import fnmatchcase
 
 import pytest
 
+from scattercheck.cli import main
 from scattercheck.contracts.contract import Contract
 from scattercheck.contracts.parameters import SIGNATURE, Parameters, exercised, parameters_of
 from scattercheck.engine.session import Session
@@ -39,6 +40,13 @@ def test_every_parameter_is_exercised_or_has_a_reason(target, framework):
     if lines := edits(parameters_of(framework), use):
         advice = f"Add forms, or change the reasons in conformance/contracts/{framework}/parameters.py:"
         pytest.fail("\n".join([advice, *lines]), pytrace=False)
+
+
+def test_list_shows_the_parameters_with_their_reasons(target, capsys):
+    assert main(["list", "--uncovered", "--target", f"jax@{target('jax').python}", "--api", "jax.numpy.place"]) == 0
+    *_, title, _, row = capsys.readouterr().out.splitlines()
+    assert title.endswith("1 parameter that no form exercises")
+    assert row.split(maxsplit=2) == ["jax.numpy.place", "inplace", parameters_of("jax").reasons["jax.*", "inplace"]]
 
 
 @pytest.mark.parametrize(

@@ -49,8 +49,8 @@ CONTRACTS = [
         for axis in ("axis, ", "")
     ),
     Contract("mindspore.mint.take", OPERATION, "mindspore.mint.take(x, index)", FLAT_TAKE),
-    # Only the keyword tells this overload from the one that clips.
-    Contract("mindspore.Tensor.take", OPERATION, "x.take(index=index)", FLAT_TAKE, "index"),
+    # Only the keyword tells this overload from the one that clips. Its page is silent about an index out of range.
+    Contract("mindspore.Tensor.take", OPERATION, "x.take(index=index)", outside(FLAT_TAKE, Index.NOT_STATED), "index"),
     Contract("mindspore.ops.EmbeddingLookup", OPERATION, "mindspore.ops.EmbeddingLookup()(x, index, 0)", LOOKUP),
     # Adding the offset may overflow an index that is out of range, and the page leaves a negative one open.
     Contract(

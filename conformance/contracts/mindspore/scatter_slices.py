@@ -106,7 +106,7 @@ CONTRACTS = [
             LISTED.but(reducer=REDUCERS[name]),
             "tuple",
         )
-        for name in ("add", "sub", "update")
+        for name in ("add", "update")
     ),
     Contract(
         "mindspore.ops.inplace_update", OPERATION, "mindspore.ops.inplace_update(x, updates, index)", SLICES, "tensor"

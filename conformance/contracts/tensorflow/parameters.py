@@ -8,7 +8,7 @@ PARAMETERS = Parameters(
     imports="from tensorflow.python.ops.resource_variable_ops import ResourceVariable",
     reasons={
         ("tf.*", "name"): "It only labels the op in a graph.",
-        ("tf.*", "validate_indices"): "It is deprecated, and has no effect.",
+        ("tf.*", "validate_indices"): "It has no effect: indices are always checked on CPU, and never on GPU.",
         ("tf.Tensor.__getitem__", "var"): "It is internal: a variable's subscript passes itself there.",
         ("tf.experimental.numpy.take", "out"): "It is not supported: any value raises.",
         ("tf.nn.embedding_lookup", "max_norm"): "The oracle does not rescale rows.",

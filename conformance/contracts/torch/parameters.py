@@ -11,7 +11,8 @@ def native(path):
     for overload in (getattr(packet, each) for each in (packet.overloads() if packet else ())):
         arguments = [each for each in overload._schema.arguments if not (is_method and each.name == "self")]
         takes_tensor = any(str(each.type) == "Tensor" for each in overload._schema.arguments)
-        if not takes_tensor or torch.Tag.generated in overload.tags or (is_method and any(each.is_out for each in arguments)):
+        has_out = any(each.is_out for each in arguments)
+        if not takes_tensor or torch.Tag.generated in overload.tags or (is_method and has_out):
             continue
         words = [each.name + f"={each.default_value!r}" * each.has_default_value() for each in arguments]
         keywords = sum(each.kwarg_only for each in arguments)
