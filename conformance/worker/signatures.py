@@ -49,4 +49,4 @@ def signatures(path: str, namespace: dict[str, Any], native: Callable[[str], lis
         return None
     if inspect.isclass(found):
         return [_declared(found.__init__, 1), _declared(found.__call__, 1) or _documented(found, name)]
-    return [_declared(found, is_method) or native(path) or _documented(found, name)]
+    return [_declared(found, is_method) or native(path) + _documented(found, name)]

@@ -56,13 +56,6 @@ CONTRACTS = [
     ),
     _rows("tf.nn.embedding_lookup", "tf.nn.embedding_lookup(x, index)"),
     _rows("tf.nn.embedding_lookup", "tf.nn.embedding_lookup(x, index)", "variable", Holder.VARIABLE),
-    # The page does not say what becomes of an id that no shard has.
-    _rows(
-        "tf.nn.embedding_lookup",
-        SHARDED,
-        "shards",
-        rules=GATHER.but(negative=Index.NOT_STATED, out_of_range=Index.NOT_STATED),
-    ),
     *(
         Contract(
             "tf.experimental.numpy.take",
@@ -73,5 +66,12 @@ CONTRACTS = [
         )
         for flat in (False, True)
         for mode, policy in TAKE_MODES.items()
+    ),
+    # The page does not say what becomes of an id that no shard has.
+    _rows(
+        "tf.nn.embedding_lookup",
+        SHARDED,
+        "shards",
+        rules=GATHER.but(negative=Index.NOT_STATED, out_of_range=Index.NOT_STATED),
     ),
 ]

@@ -2,8 +2,8 @@
 
 from scattercheck.contracts.parameters import Parameters
 
-# Many builtins have no docstring, and others have more overloads than theirs shows. So they are read from the operator
-# schemas, less those without a Python binding: generated ones, and TorchScript's, which take no tensor.
+# Many builtins have no docstring, and others have more overloads than theirs shows. So the operator schemas are read
+# too, less those without a Python binding: generated ones, and TorchScript's, which take no tensor.
 SCHEMAS = """
 def native(path):
     owner, _, name = path.rpartition(".")
@@ -23,6 +23,7 @@ def native(path):
 PARAMETERS = Parameters(
     native=SCHEMAS,
     reasons={
+        ("torch.Tensor.put", "input"): "The docstring lists the receiver as a parameter.",
         ("torch.nn.functional.embedding", "padding_idx"): "The oracle has no row that is left out of the gradient.",
         ("torch.nn.functional.embedding", "max_norm"): "The oracle does not rescale rows.",
         ("torch.nn.functional.embedding", "norm_type"): "It only qualifies max_norm.",
