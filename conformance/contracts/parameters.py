@@ -118,4 +118,6 @@ def _calls(form: Contract) -> list[ast.Call]:
     own = [call for call in calls if ast.unparse(call.func) == form.api] or [
         call for call in calls if isinstance(call.func, ast.Attribute) and call.func.attr == name
     ]
-    return own[:1] + [call for call in calls if call.func in own[:1]]
+    # A form may call the API more than once. Its result comes from the last line.
+    last = sorted(own, key=lambda call: -call.lineno)[:1]
+    return last + [call for call in calls if call.func in last]

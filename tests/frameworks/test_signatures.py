@@ -59,6 +59,7 @@ def test_list_shows_the_parameters_with_their_reasons(target, capsys):
         (["m.f()(x, index)"], [["lock=False"], ["a, i, offset=0"]], {"lock", "offset"}),
         (["n = m.g(x, axis)\nm.f(x, n)"], [["a, *rest, axis=0"]], {"axis"}),
         (["m.f(x)", "m.f(x, gone=1)"], [["a"]], {SIGNATURE}),
+        (["m.f(x)", "m.f(x)\nm.f(x, unsafe=True)"], [["a, unsafe=False"]], set()),
         (["m.f(x)"], [[]], {SIGNATURE}),
     ],
 )
