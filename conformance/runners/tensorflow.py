@@ -80,6 +80,8 @@ KERNELS = (
     Excuse("the kernel says that it is not implemented", "^UnimplementedError"),
     Excuse("the index dtype is too narrow for the tensor", r"too large for \w+ indexing"),
 )
+# The page of vectorized_map rules this out for intermediate tensors too, such as the ids that each shard gets.
+RAGGED = Excuse("a shape cannot depend on the example", "Incompatible shapes during merge")
 NO_DERIVATIVE = Excuse("the operator has no derivative", "^LookupError: .*([Nn]o gradient|gradient registry)")
 XLA_LIMITS = (
     Excuse("XLA has no kernel", "Detected unsupported operations"),
@@ -144,7 +146,7 @@ RUNNER = Runner(
             ),
         ),
         "jvp": (Variant(name="jvp", program=JVP, cost=Cost(0.7, 12), excuses=DERIVATIVES, holders=TENSOR),),
-        "vmap": (Variant(name="vmap", program=VMAP, cost=Cost(0.3, 22), excuses=KERNELS, holders=TENSOR),),
+        "vmap": (Variant(name="vmap", program=VMAP, cost=Cost(0.3, 22), excuses=(*KERNELS, RAGGED), holders=TENSOR),),
         "sequence": (
             Variant(name="default dispatch", cost=Cost(0.07), excuses=KERNELS),
             Variant(name="threads", threads=True, program=THREADS_PROGRAM, cost=Cost(3), excuses=KERNELS),

@@ -93,6 +93,7 @@ def test_compress_may_take_a_longer_mask() -> None:
         ("LookupError: gradient registry has no entry for: InplaceAdd", {"grad", "jvp", "compiled-grad"}),
         ("UnimplementedError: sliced l-value shape [2,2] does not match r-value shape [].", set(RUNNER.modes)),
         ("InvalidArgumentError: segment_ids[0] = 32767 is out of range [0, 0) [Op:UnsortedSegmentSum]", set()),
+        ("InvalidArgumentError: PartialTensorShape: Incompatible shapes during merge: [1] vs. [2]", {"vmap"}),
         ("AttributeError: 'IndexedSlices' object has no attribute '_id'", set()),
     ],
 )

@@ -3,8 +3,7 @@
 from scattercheck.contracts.parameters import Parameters
 
 UNIQUE_READS = "The oracle finds duplicates only among writes, so it cannot tell when a read breaks the promise."
-PADDED = "The oracle does not pad or cut the selection."
-DEFAULT_APPLY = "It is handled as in .at[].set, whose forms vary it."
+HANDED_ON = "The method only hands it to the function, which has a form for it."
 ONE_ARGUMENT = "It belongs to the call with one argument, which is nonzero."
 
 PARAMETERS = Parameters(
@@ -18,19 +17,10 @@ PARAMETERS = Parameters(
         ("jax.numpy.where", "size"): ONE_ARGUMENT,
         ("jax.numpy.where", "fill_value"): ONE_ARGUMENT,
         ("jax.*.take", "unique_indices"): UNIQUE_READS,
+        ("jax.Array.compress", "size"): HANDED_ON,
+        ("jax.Array.compress", "fill_value"): HANDED_ON,
         ("jax.lax.gather", "unique_indices"): UNIQUE_READS,
         ("jax.Array.at.get", "unique_indices"): UNIQUE_READS,
-        (
-            "jax.Array.take",
-            "indices_are_sorted",
-        ): "The method only hands it to jax.numpy.take, which has a form for it.",
-        ("jax.Array.at.*", "indices_are_sorted"): "The oracle cannot tell when a subscript breaks the promise.",
-        ("jax.Array.at.apply", "mode"): DEFAULT_APPLY,
-        ("jax.Array.at.apply", "unique_indices"): DEFAULT_APPLY,
-        ("jax.Array.at.apply", "wrap_negative_indices"): DEFAULT_APPLY,
-        ("jax.*.compress", "size"): PADDED,
-        ("jax.*.compress", "fill_value"): PADDED,
-        ("jax.numpy.extract", "size"): PADDED,
-        ("jax.numpy.extract", "fill_value"): PADDED,
+        ("jax.Array.take", "indices_are_sorted"): HANDED_ON,
     },
 )

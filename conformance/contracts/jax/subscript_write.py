@@ -57,5 +57,9 @@ CONTRACTS = [
         for method, reducer in METHODS.items()
         for form, (arguments, rules) in FORMS.items()
     ),
-    _update("apply", "", "lambda old: old + value", AT.but(reducer=Reducer.ADD)),
+    *(
+        _update("apply", form, arguments.replace("updates", "lambda old: old + value"), rules.but(reducer=Reducer.ADD))
+        for form, (arguments, rules) in FORMS.items()
+        if form not in ("scalar", "drop")
+    ),
 ]

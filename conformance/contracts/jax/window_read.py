@@ -1,9 +1,10 @@
 """Dynamic slices."""
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.oracles.rules import Index, Operation, Rules
+from scattercheck.contracts.jax.indexing import BASE
+from scattercheck.oracles.rules import Index, Operation
 
-WINDOW = Rules(negative=Index.WRAPS, out_of_range=Index.CLAMPS)
+WINDOW = BASE.but(negative=Index.WRAPS, out_of_range=Index.CLAMPS)
 # Each form with the starts, the options after the last argument, and the rules.
 FORMS = {
     "": ("list(index)", "", WINDOW),

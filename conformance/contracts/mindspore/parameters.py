@@ -4,6 +4,7 @@ from scattercheck.contracts.parameters import Parameters
 
 PARAMETERS = Parameters(
     reasons={
+        ("mindspore.*.nonzero", "as_tuple"): "It is documented for Ascend only.",
         (
             "mindspore.Tensor.__[gs]etitem__",
             "(signature)",

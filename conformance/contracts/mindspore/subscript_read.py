@@ -1,6 +1,7 @@
 """x[key]."""
 
 from scattercheck.contracts.contract import Contract
+from scattercheck.oracles.dtype_names import SIGNED
 from scattercheck.oracles.rules import Condition, Index, KeyPart, Operation, Rules
 
 OPERATION = Operation.SUBSCRIPT_READ
@@ -13,9 +14,7 @@ def without(rules: Rules, left_out: KeyPart) -> Rules:
 
 
 # Of the booleans, the guide allows only True.
-SUBSCRIPT = without(Rules(negative=Index.WRAPS, index_dtypes=("int32", "int64")), KeyPart.FALSE).valid(
-    Condition.BROADCAST_INDEX
-)
+SUBSCRIPT = without(Rules(negative=Index.WRAPS, index_dtypes=SIGNED), KeyPart.FALSE).valid(Condition.BROADCAST_INDEX)
 
 
 def in_a_graph(rules: Rules) -> dict[str, Rules]:

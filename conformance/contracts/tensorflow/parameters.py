@@ -11,6 +11,5 @@ PARAMETERS = Parameters(
         ("tf.*", "validate_indices"): "It has no effect: indices are always checked on CPU, and never on GPU.",
         ("tf.Tensor.__getitem__", "var"): "It is internal: a variable's subscript passes itself there.",
         ("tf.experimental.numpy.take", "out"): "It is not supported: any value raises.",
-        ("tf.nn.embedding_lookup", "max_norm"): "The oracle does not rescale rows.",
     },
 )

@@ -22,6 +22,7 @@ INDEX_SELECT = Contract(
     VECTOR_INDEX,
     says="The result holds one slice of the input for each entry of a vector of indices.",
 )
+TAKE = Contract("torch.take", OPERATION, "torch.take(x, index)", FLAT)
 EMBEDDING = Contract(
     "torch.nn.functional.embedding",
     OPERATION,
@@ -34,7 +35,8 @@ EMBEDDING = Contract(
 CONTRACTS = [
     *with_method(INDEX_SELECT),
     into_out(INDEX_SELECT),
-    *with_method(Contract("torch.take", OPERATION, "torch.take(x, index)", FLAT)),
+    *with_method(TAKE),
+    into_out(TAKE),
     *with_method(Contract("torch.select", OPERATION, "torch.select(x, axis, position)", ONE_SLICE.but(view=True))),
     Contract("torch.select_copy", OPERATION, "torch.select_copy(x, axis, position)", ONE_SLICE),
     EMBEDDING,

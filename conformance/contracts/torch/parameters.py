@@ -23,13 +23,10 @@ def native(path):
 PARAMETERS = Parameters(
     native=SCHEMAS,
     reasons={
+        ("torch.nonzero*", "out"): "It holds coordinates, and `out` is drawn only for results in the dtype of x.",
+        ("torch.nn.functional.embedding*", "norm_type"): "The oracle knows only the Euclidean norm.",
+        ("torch.nn.functional.embedding_bag", "max_norm"): "It rescales the table as in embedding, which has a form.",
         ("torch.Tensor.put", "input"): "The docstring lists the receiver as a parameter.",
-        ("torch.nn.functional.embedding", "padding_idx"): "The oracle has no row that is left out of the gradient.",
-        ("torch.nn.functional.embedding", "max_norm"): "The oracle does not rescale rows.",
-        ("torch.nn.functional.embedding", "norm_type"): "It only qualifies max_norm.",
-        ("torch.nn.functional.embedding", "scale_grad_by_freq"): "The oracle knows only the true derivative.",
         ("torch.segment_reduce", "indices"): "It is not implemented: any value raises.",
-        ("torch.segment_reduce", "unsafe"): "It only turns off the check of the lengths.",
-        ("torch.take", "out"): "The page does not have it.",
     },
 )
