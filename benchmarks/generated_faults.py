@@ -8,16 +8,17 @@ evenly drawn topic. A conjunction is kept if a valid call with a result that is 
 conditions another meets all but that one.
 
 The searchers:
-  ours        The eager check of the API, with the profile's fixed work. Nothing is shrunk.
+  ours        The eager check of the API, with the profile's fixed work. Only PyTorch's own crashes and unchecked
+              rules are shrunk, since the search avoids them from then on.
   hypothesis  One structure and one fill for each example, for as long as that whole check took. It has scattercheck's
               classes of input and its oracle, so it is stronger than a test written from scratch.
   opinfo      The samples of PyTorch's OpInfo records (planting/opinfo.py). It is enough that one meets the conditions.
 
 Limits. The valid calls come from a sampler of their own (planting/witnesses.py), which no searcher uses, and a climb
 from its nearest call. So a conjunction is wrongly dropped if it needs a form that the sampler lacks, a rank above 5, a
-tensor of more than about 131,000 elements, or more luck than the climb has. Conditions that kernels do not have in
-common, such as one exact size, are not in the vocabulary. Faults are eager and on the CPU. Times include the reading of
-each call's arguments, and what Hypothesis catches depends on the load of the machine.
+tensor of more than about 131,000 elements, or more luck than the climb has. The sampler passes only tensors and Python
+scalars, and none that overlap. The vocabulary has no exact size but 1, and no one ordinary value. Faults are eager and
+on the CPU. Times include the reading of each call's arguments, and what Hypothesis catches depends on the machine.
 """
 
 import argparse

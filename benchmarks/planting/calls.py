@@ -30,16 +30,23 @@ SIGNATURES = {
     "take": Signature("flat", "input index"),
     "put": Signature("flat", "input index source accumulate"),
     "embedding": Signature("embedding", "input weight padding_idx max_norm norm_type scale_grad_by_freq sparse"),
+    "embedding_bag": Signature(
+        "bags", "input weight offsets max_norm norm_type scale_grad_by_freq mode sparse per_sample_weights"
+    ),
     "select": Signature("select", "input dim index"),
     "select_copy": Signature("select", "input dim index"),
     "select_scatter": Signature("select", "input src dim index"),
     "slice_scatter": Signature("slice", "input src dim start end step"),
     "diagonal_scatter": Signature("diagonal", "input src offset dim1 dim2"),
+    "as_strided_scatter": Signature("strided", "input src size stride storage_offset"),
     "fill_diagonal": Signature("fill diagonal", "input fill_value wrap"),
     "masked_select": Signature("mask", "input mask"),
     "masked_fill": Signature("mask", "input mask value"),
     "masked_scatter": Signature("mask", "input mask source"),
     "where": Signature("where", "condition input other"),
+    "nonzero": Signature("nonzero", "input"),
+    "nonzero_static": Signature("nonzero", "input"),
+    "argwhere": Signature("nonzero", "input"),
     "segment_reduce": Signature("segments", "data reduce"),
     "getitem": Signature("subscript", "input key"),
     "setitem": Signature("subscript", "input key value"),
@@ -47,10 +54,12 @@ SIGNATURES = {
 }
 ROLES = ("input", "index", "mask", "source", "out")
 _ROLE_OF = {
-    **dict.fromkeys(("src", "value", "values", "tensor", "fill_value", "other"), "source"),
+    **dict.fromkeys(("src", "value", "values", "tensor", "other", "per_sample_weights"), "source"),
     **dict.fromkeys(("indices", "lengths", "offsets"), "index"),
     **dict.fromkeys(("dim", "dim1"), "axis"),
     "data": "input",
+    "mode": "reduce",
+    "storage_offset": "offset",
     "condition": "mask",
 }
 
@@ -69,6 +78,7 @@ class Operand:
     def __init__(self, given: Any) -> None:
         self.given = given
         self.is_tensor = hasattr(given, "storage_offset")
+        self.is_strided = self.is_tensor and str(given.layout) == "torch.strided"
         self.shape: tuple[int, ...] = tuple(given.shape) if self.is_tensor else self.values.shape
         self.size = prod(self.shape)
         self.dtype = str(given.dtype).removeprefix("torch.") if self.is_tensor else None
@@ -77,7 +87,10 @@ class Operand:
     def values(self) -> Any:
         given = self.given
         if self.is_tensor:
-            return (given.float() if self.dtype == "bfloat16" else given).numpy(force=True)
+            given = given if self.is_strided else given.to_dense()
+            if not hasattr(np, str(self.dtype)) and self.dtype != "bool":
+                given = given.cfloat() if given.is_complex() else given.float()
+            return given.numpy(force=True)
         values = np.asarray(given)
         return np.asarray(operator.index(given)) if values.dtype == object and hasattr(given, "__index__") else values
 
@@ -172,8 +185,12 @@ def read(api: str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Call:
     family, parameters = SIGNATURES[name]
     names = ("input condition other" if api == "torch.Tensor.where" else parameters).split()
     given = {key: value for key, value in (*zip(names, args, strict=False), *kwargs.items()) if value is not None}
-    if family == "embedding":
-        given |= {"index": given["input"], "input": given["weight"], "dim": 0}
+    if family == "where" and len(given) == 1:
+        name, given = "nonzero", {"input": given["condition"], "as_tuple": True}
+    elif family in ("embedding", "bags"):
+        given |= {"index": given["input"], "input": given["weight"], "dim": 0, "starts": given.pop("offsets", None)}
+    elif family == "fill diagonal":
+        given["value"] = given.pop("fill_value")
     elif family in ("slice", "diagonal", "segments"):
         given = {"dim": 0, "given as": "offsets" if "offsets" in given else "lengths"} | given
     subscript = given.pop("indices" if name == "index_put" else "key", None)

@@ -74,7 +74,7 @@ def _is_extreme(values: Any, dtype: str | None) -> Any:
     if dtype in INTEGERS:
         limits = np.iinfo(dtype)
         return (values == limits.max) | ((values == limits.min) & (limits.min < 0))
-    if values.dtype.kind not in "fc":
+    if dtype not in (*FLOATS, *DTYPE_FAMILIES["complex"]):
         return False
     return np.isfinite(values) & (abs(values.real) >= np.finfo("float32" if dtype == "bfloat16" else dtype).max / 2)
 
@@ -183,6 +183,11 @@ _KEYS: dict[str, Callable[[Call], bool]] = {
 
 
 def _lengths(call: Call) -> Any:
+    if call.family == "bags":
+        index, starts = call.operands["index"], call.options["starts"]
+        if starts is None:
+            return np.full(index.shape[0], index.shape[1])
+        return np.diff(Operand(starts).values, append=[] if call.options.get("include_last_offset") else [index.size])
     if call.family != "segments":
         return None
     values = call.operands["index"].values
@@ -197,11 +202,11 @@ _OPTIONS: dict[str, Callable[[Call], Any]] = {
     "include_self=False": lambda call: not call.options.get("include_self", True),
     **{
         f"{name}=True": lambda call, name=name: call.options.get(name)
-        for name in ("accumulate", "wrap", "sparse", "sparse_grad")
+        for name in ("accumulate", "wrap", "sparse", "sparse_grad", "include_last_offset", "as_tuple")
     },
     "alpha other than 1": lambda call: call.options.get("alpha", 1) != 1,
     "out=": lambda call: "out" in call.operands,
-    "initial=": lambda call: "initial" in call.options,
+    **{f"{name}=": lambda call, name=name: name in call.options for name in ("initial", "padding_idx")},
     "offsets=": lambda call: call.family == "segments" and call.options["given as"] == "offsets",
     "no dim": lambda call: call.name == "take_along_dim" and call.axis is None,
     "step > 1": lambda call: operator.index(call.options.get("step", 1)) > 1,
@@ -229,15 +234,24 @@ _SEGMENTS: dict[str, Callable[[Any], Any]] = {
 }
 
 
+def _mask(call: Call) -> Operand | None:
+    return call.operands.get("input" if call.family == "nonzero" else "mask")
+
+
 def _count(call: Call) -> int | None:
     if "index" in call.operands:
         return call.operands["index"].size
-    return int(np.count_nonzero(call.operands["mask"].values)) if "mask" in call.operands else None
+    mask = _mask(call)
+    return mask and int(np.count_nonzero(mask.values))
 
 
 def _tensor(call: Call, role: str) -> Operand | None:
     operand = call.operands.get(role)
     return operand if operand and operand.is_tensor else None
+
+
+def _values(call: Call, role: str) -> tuple[Any, str | None] | None:
+    return (call.operands[role].values, call.data.dtype) if role in call.operands else None
 
 
 def _kind(operand: Operand | None) -> str | None:
@@ -260,19 +274,14 @@ _SUBJECTS: dict[str, Callable[[Call], Any]] = {
     **_SIZES,
     **dict.fromkeys(("indices", "shapes", "options"), lambda call: call),
     **{role: lambda call, role=role: _tensor(call, role) for role in ROLES},
-    **{
-        f"{role} values": lambda call, role=role: (
-            role in call.operands and (call.operands[role], call.data.dtype) or None
-        )
-        for role in ("input", "source")
-    },
+    **{f"{role} values": lambda call, role=role: _values(call, role) for role in ("input", "source")},
     "dtype": lambda call: call.data.dtype,
     "index dtype": lambda call: getattr(call.operands.get("index"), "dtype", None),
     "rank": lambda call: len(call.data.shape),
     "index rank": lambda call: len(call.operands["index"].shape) if "index" in call.operands else None,
     "axis": lambda call: call.span and (call.axis, call.span[0], len(call.data.shape)),
     "source kind": lambda call: _kind(call.operands.get("source")),
-    "mask density": lambda call: _density(call.operands.get("mask")),
+    "mask density": lambda call: _density(_mask(call)),
     "key": lambda call: call if call.key else None,
     "segments": _lengths,
 }
@@ -282,9 +291,9 @@ _RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "is a multiple of": lambda size, width: size and size % width == 0,
     "leaves a tail after vectors of": lambda size, width: size > width and size % width,
     "is of family:": lambda dtype, family: dtype in DTYPE_FAMILIES[family],
-    "has layout:": lambda tensor, layout: tensor.size and _LAYOUTS[layout](tensor),
+    "has layout:": lambda tensor, layout: tensor.is_strided and tensor.size and _LAYOUTS[layout](tensor),
     "has an axis of size": lambda tensor, size: size in tensor.shape,
-    "hold": lambda seen, special: np.any(_SPECIALS[special](seen[0].values, seen[1])),
+    "hold": lambda seen, special: np.any(_SPECIALS[special](*seen)),
     "lies": lambda seen, place: _AXES[place](*seen),
     "are:": lambda call, pattern: _PATTERNS[pattern](call),
     "have": lambda call, fit: _FITS[fit](call),

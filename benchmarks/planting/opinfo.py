@@ -29,9 +29,10 @@ def _calls(api: str, record: Any, source: str) -> Iterator[Call]:
                     result = record(*args, **sample.kwargs)
                 except (RuntimeError, IndexError):
                     continue
+                result = result[0] if isinstance(result, tuple) else result
                 if not result.numel() or (is_in_place(api) and result.shape != sample.input.shape):
                     continue
-                if api in ("torch.where", "torch.nn.functional.embedding"):
+                if api == "torch.where" or stem(api).startswith("embedding"):
                     # Their records put the differentiable argument first.
                     args[:2] = args[1::-1]
                 yield read(api, args, sample.kwargs)

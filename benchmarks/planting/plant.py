@@ -14,8 +14,12 @@ from planting.faults import Fault
 from planting.switches import ARMED, MET, UNREAD, WATCHED, switches
 
 
-def _corrupted(result: torch.Tensor) -> torch.Tensor:
+def _corrupted(result: Any) -> Any:
     """Every element is wrong, by more than any tolerance."""
+    if isinstance(result, tuple):
+        return tuple(map(_corrupted, result))
+    if result.layout != torch.strided:
+        return _corrupted(result.to_dense())
     if result.dtype.is_floating_point or result.dtype.is_complex:
         return torch.where(result.isnan(), torch.ones_like(result), torch.full_like(result, torch.nan))
     return torch.from_numpy(np.asarray(~result.numpy()))

@@ -1,8 +1,8 @@
-"""Runs scattercheck's eager check of one API, and plain Hypothesis, against a real PyTorch with faults planted in it."""
+"""Runs scattercheck's eager check of one API, and plain Hypothesis, on a real PyTorch with faults planted in it."""
 
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +22,10 @@ from scattercheck.engine.execute.pool import WorkerPool
 from scattercheck.engine.execute.trial import Trial
 from scattercheck.engine.generate.cases import Cases
 from scattercheck.engine.plan.spec import CheckSpec
+from scattercheck.engine.reproduce.evidence import Evidence
+from scattercheck.engine.search import Search
 from scattercheck.engine.triage.triage import Triage
+from scattercheck.oracles.judge import FATAL
 from scattercheck.reports.result import Verdict
 from scattercheck.settings import Settings
 from scattercheck.strategies.search import structures
@@ -53,7 +56,8 @@ class Hunt:
     def __init__(self, target: StartedTarget, faults: Sequence[Fault], path: str, armed: bool) -> None:
         plant = f"from planting.plant import plant; plant({faults[0].api!r}, {[f.plain for f in faults]!r}, {path!r})"
         imports = "\n".join([target.runner.imports, FIND_PARTS, plant])
-        self.target = replace(target, runner=replace(target.runner, imports=imports))
+        self.sound = target
+        self._target = replace(target, runner=replace(target.runner, imports=imports))
         # For each fault, the seconds to its catch.
         self.caught: list[float | None] = [None] * len(faults)
         # The numbers of those that a call has met. It may have been one whose result is not judged.
@@ -61,7 +65,7 @@ class Hunt:
         self.states = switches(path)
         self.states[: len(faults)] = bytes([ARMED if armed else WATCHED] * len(faults))
         self._armed = armed
-        self._second = WorkerPool(self.target, Settings().timeout)
+        self._second = WorkerPool(self._target, Settings().timeout)
         self._started = time.perf_counter()
 
     @property
@@ -88,16 +92,17 @@ class Hunt:
             if self._again(spec, trial, number) - wrong:
                 self.caught[number], self.states[number] = self.seconds, OFF
 
-    def classifier(self, spec: CheckSpec, pool: WorkerPool) -> Classifier:
-        look_at = self._look_at
+    def watch(self, classifier: Classifier) -> Classifier:
+        """Gives a classifier that has run nothing yet the planted API, and looks at each of its rulings."""
+        execute = classifier.execute
 
-        class Watching(Classifier):
-            def execute(self, trial: Trial, cases: Cases | None = None) -> Excused | Judged:
-                ruling = super().execute(trial, cases)
-                look_at(spec, trial, ruling)
-                return ruling
+        def watched(trial: Trial, *args: Any, **kwargs: Any) -> Excused | Judged:
+            ruling = execute(trial, *args, **kwargs)
+            self._look_at(classifier.spec, trial, ruling)
+            return ruling
 
-        return Watching(spec, pool)
+        classifier.pool.target, classifier.execute = self._target, watched
+        return classifier
 
     def close(self) -> None:
         self._second.restart()
@@ -116,29 +121,30 @@ def hunt(target: StartedTarget, faults: Sequence[Fault], *, armed: bool = False)
             started.close()
 
 
-class _NoTriage(Triage):
-    """PyTorch's own faults are passed over: they are not shrunk, and end no search."""
+class _OnlyHarm(Triage):
+    """Passes over PyTorch's own faults, but for those that the search must learn to avoid in order to go on."""
 
-    def consider(self, *_: Any, **__: Any) -> bool:
-        return True
+    def consider(self, found: Evidence, *args: Any, **kwargs: Any) -> bool:
+        is_harmful = found.symptom.kind in FATAL or found.symptom.is_unchecked_rule
+        return super().consider(found, *args, **kwargs) if is_harmful else True
 
 
 def ours(spec: CheckSpec, found: Hunt, options: Settings) -> None:
-    """The check as a run makes it, less triage and the notes on behaviour. All that it knows of the engine is here."""
-    stand_ins: dict[str, Callable[..., Any]] = {
-        "Classifier": found.classifier,
-        "Triage": _NoTriage,
+    """The check as a run makes it, less most triage and the notes on behaviour. Only its search meets the faults."""
+    stand_ins = {
+        "Search": lambda classifier, *args, **kwargs: Search(found.watch(classifier), *args, **kwargs),
+        "Triage": _OnlyHarm,
         "observe": lambda *_: (),
     }
     with patch.multiple(check, **stand_ins), suppress(Over):
-        done = check.run_check(spec, found.target, options, expected=None, deadline=None, compare=lambda _: ()).check
-        if done.verdict is Verdict.ERROR or done.cut_short:
-            raise RuntimeError(f"The check of {spec.api} did not do its work: {done.note or done.cut_short}")
+        done = check.run_check(spec, found.sound, options, expected=None, deadline=None, compare=lambda _: ()).check
+        if done.verdict is Verdict.ERROR:
+            raise RuntimeError(f"The check of {spec.api} failed: {done.note}")
 
 
 def plain(spec: CheckSpec, found: Hunt, options: Settings, seconds: float) -> None:
     """Hypothesis draws one structure and one fill for each example, from scattercheck's own classes of input."""
-    classifier = found.classifier(spec, WorkerPool(found.target, options.timeout))
+    classifier = found.watch(Classifier(spec, WorkerPool(found.sound, options.timeout)))
 
     @seed(options.seed)
     @settings(

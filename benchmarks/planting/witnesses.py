@@ -18,8 +18,8 @@ Shape = Sequence[int]
 Arguments = tuple[list[Any], dict[str, Any]]
 
 _HAS_OUT = ("gather", "take_along_dim", "index_select", "index_add", "index_copy", "index_reduce", "masked_select")
-_TAKES_INT32 = ("index_select", "index_add", "index_reduce", "getitem", "setitem", "index_put")
-_ONLY_FLOATS = ("embedding", "index_reduce", "segment_reduce")
+_TAKES_INT32 = ("embedding_bag", "index_select", "index_add", "index_reduce", "getitem", "setitem", "index_put")
+_ONLY_FLOATS = ("embedding_bag", "embedding", "index_reduce", "segment_reduce")
 _DUPLICATES = Condition("indices", "are:", "duplicates")
 
 
@@ -176,7 +176,50 @@ class _Sketch:
     def embedding(self) -> Arguments:
         shape = self.shape("input", 2, 2)
         index = self.index(self.shape("index", 0, 3, shape[1]), shape[0])
-        return [index, self.data("input", shape)], {"sparse": self.flag("sparse", 0.3)}
+        return [index, self.data("input", shape)], self.table_options()
+
+    def table_options(self) -> dict[str, Any]:
+        return {"sparse": self.flag("sparse", 0.3)} | ({"padding_idx": 0} if self.flag("padding", 0.3) else {})
+
+    def cuts(self, total: int, count: int) -> np.ndarray:
+        """The offsets of so many segments, and the end of the last."""
+        if self.flag("even"):
+            return np.linspace(0, total, count + 1).astype(np.int64)
+        return np.r_[0, np.sort(self.generator().integers(total + 1, size=count - 1)), total]
+
+    def bags(self) -> Arguments:
+        shape = self.shape("input", 2, 2)
+        index = self.index(self.shape("index", 1, 2, shape[1]), shape[0])
+        options = self.table_options() | {"mode": self.pick("reduce", ("sum", "mean", "max"))}
+        if index.ndim == 1:
+            cuts, has_end = self.cuts(len(index), self.extent("count", shape[1])), self.flag("last offset", 0.3)
+            row = torch.from_numpy(cuts if has_end else cuts[:-1]).to(index.dtype)
+            options |= {"offsets": row, "include_last_offset": has_end}
+        if options["mode"] == "sum" and self.flag("weights"):
+            options["per_sample_weights"] = self.data("source", index.shape)
+        return [index, self.data("input", shape)], options
+
+    def nonzero(self) -> Arguments:
+        shape = self.shape("input", 0)
+        if self.flag("mostly ones"):
+            x = self.data("input", shape)
+        else:
+            x = self.laid_out("input", shape, lambda stored: self.mask(stored).to(self.dtype))
+        if self.name == "nonzero_static":
+            return [x], {"size": self.extent("count")}
+        return [x], {"as_tuple": True} if self.name == "nonzero" and shape and self.flag("tuple", 0.3) else {}
+
+    def strided(self) -> Arguments:
+        """Strides count in the storage, so the input has one without gaps, all to itself."""
+        x = self.data("input", self.shape("input")).clone()
+        offset, window = self.pick("offset", (0, x.numel() // 3)), self.shape("window", 1, 3)
+        strides, step = [], self.pick("step", (1, 2))
+        for axis, size in enumerate(window):
+            window[axis] = max(min(size, (x.numel() - offset) // step), 1)
+            strides.append(step)
+            step *= window[axis]
+        order = -1 if self.flag("row-major") else 1
+        return [x, self.data("source", window[::order]), window[::order], strides[::order], offset], {}
 
     def select(self) -> Arguments:
         shape = self.shape("input")
@@ -231,11 +274,9 @@ class _Sketch:
     def segments(self) -> Arguments:
         shape = self.shape("input")
         axis = self.pick("axis", range(len(shape)))
-        count = self.extent("count", prod(shape) // shape[axis])
-        cuts = np.sort(self.generator().integers(shape[axis] + 1, size=count - 1))
-        offsets = np.linspace(0, shape[axis], count + 1) if self.flag("even") else np.r_[0, cuts, shape[axis]]
+        offsets = self.cuts(shape[axis], self.extent("count", prod(shape) // shape[axis]))
         name = self.pick("given as", ("lengths", "offsets"))
-        row = torch.from_numpy(np.diff(offsets.astype(np.int64)) if name == "lengths" else offsets.astype(np.int64))
+        row = torch.from_numpy(np.diff(offsets) if name == "lengths" else offsets)
         bounds = self.laid_out("index", [*shape[:axis], len(row)], lambda _: row, written=True)
         options = {name: bounds, "axis": axis} | ({"initial": 1} if self.flag("initial", 0.3) else {})
         return [self.data("input", shape), self.pick("reduce", ("sum", "mean", "max", "min", "prod"))], options
@@ -267,7 +308,7 @@ class _Sketch:
         if self.name != "index_put":
             if self.flag("new axis", 0.2):
                 parts.insert(self.pick("new axis place", range(len(parts) + 1)), None)
-            if parts[0] is not Ellipsis and self.flag("ellipsis last", 0.1):
+            if all(part is not Ellipsis for part in parts) and self.flag("ellipsis last", 0.1):
                 parts.append(Ellipsis)
         return tuple(parts)
 
@@ -284,22 +325,25 @@ class _Sketch:
         return [x, key, source], {"accumulate": self.flag("accumulate")} if self.name == "index_put" else {}
 
 
+def _fresh(value: Any) -> Any:
+    """torch is asked about row-major copies: a call may write to them, and its own faults on views stay out of this."""
+    return value.clone(memory_format=torch.contiguous_format) if torch.is_tensor(value) else value
+
+
 def sample(api: str, choices: Choices) -> Call | None:
     sketch, function = _Sketch(api, choices), reduce(getattr, api.split(".")[1:], torch)
     family = SIGNATURES[sketch.name].family
     try:
         args, kwargs = getattr(sketch, "masked" if family == "mask" else family.replace(" ", "_"))()
-        # A call in place gets a copy, since conditions are about the arguments as they were.
-        first = args[0].clone() if sketch.in_place else args[0]
-        result = function(first, *args[1:], **kwargs)
-        if not (first if sketch.in_place else result).numel():
+        result = function(*map(_fresh, args), **{name: _fresh(value) for name, value in kwargs.items()})
+        # Only __setitem__ returns nothing.
+        if not (args[0] if result is None else result[0] if isinstance(result, tuple) else result).numel():
             return None
         has_out = sketch.name in _HAS_OUT or (sketch.name == "where" and all(map(torch.is_tensor, args)))
         if has_out and not sketch.is_method and sketch.flag("out", 0.3):
             kwargs["out"] = sketch.data("out", result.shape)
-            function(*args, **kwargs)
-    except (RuntimeError, IndexError):
-        # No kernel for the dtype, or a scalar that does not fit it.
+    except (RuntimeError, IndexError, ValueError):
+        # No kernel for the dtype, a scalar that does not fit it, or options that do not go together.
         return None
     call = read(api, args, kwargs)
     # The documentation calls this undefined.
