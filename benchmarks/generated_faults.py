@@ -5,7 +5,8 @@
 A fault is one API and two or three conditions on the arguments of a call (planting/conditions.py). Where all hold, each
 element of the result is wrong. The API is drawn evenly from those that have a contract, and each condition from an
 evenly drawn topic. A conjunction is kept if a valid call with a result that is not empty meets it, and for each of its
-conditions another meets all but that one.
+conditions another meets all but that one. A call is valid if it follows the documentation, and torch accepts it with
+row-major copies of its arguments.
 
 The searchers:
   ours        The eager check of the API, with the profile's fixed work. Only PyTorch's own crashes and unchecked
