@@ -67,6 +67,8 @@ def broadcast(array: Array, shape: Shape) -> Array:
     """NumPy's broadcasting, for each fill."""
     if array.shape[1:] == shape:
         return array
+    if len(array) * prod(shape) > MOST_CELLS:
+        raise Oversized
     padded = array.reshape(len(array), *(1,) * (len(shape) + 1 - array.ndim), *array.shape[1:])
     return np.broadcast_to(padded, (len(array), *shape))
 

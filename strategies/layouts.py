@@ -37,10 +37,12 @@ class Layout:
         axis = self.axis + 1
         if self.expanded:
             array = self._first(array)
-        elif self.name == "offset":
-            array = np.insert(array, 0, padding, axis=1)
-        elif self.name == "strided":
-            array = np.insert(array, np.arange(1, array.shape[axis] + 1), padding, axis=axis)
+        elif self.is_partial:
+            axis, step = (1, 1) if self.name == "offset" else (axis, 2)
+            length = array.shape[axis] * step + (step == 1)
+            whole = np.full((*array.shape[:axis], length, *array.shape[axis + 1 :]), padding, array.dtype)
+            whole[(*(slice(None),) * axis, slice(2 - step, None, step))] = array
+            array = whole
         return array if self.order is None else array.transpose(0, *np.argsort(self.order) + 1)
 
     def _first(self, array: Array) -> Array:

@@ -5,11 +5,13 @@ It works on named choices, and under a limit on trials: one may cost a process o
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import product
+from math import prod
 
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.draw import Value
 from scattercheck.strategies.labels import Role, declared, is_class
-from scattercheck.strategies.sizes import EDGES
+from scattercheck.strategies.sizes import EDGES, LARGE
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build
 
@@ -22,6 +24,8 @@ _NEVER_SWAPPED = ("flaw", "example")
 _ROOMY: Pins = {f"{label}.{axis}": 3 for label in ("size", "count", "indexed size") for axis in range(3)}
 # And with this, some elements that no index points to.
 _SPARSE: Pins = {"indexed size.0": 3}
+# The plainest first.
+_EXTENTS = ("large indexed axis", "large index count", "large other axis", "large outer axis")
 _INDIRECT = ("flaw", "example", Condition.SCALAR_INPUT.value, Condition.ZERO_DEPTH.value)
 
 
@@ -33,10 +37,10 @@ def _plainer(label: str, value: Value) -> list[Pins]:
     """Some classes of input bring others about, and may only have been a roundabout way to one of these."""
     if label == "mask":
         return [{"empty": "other axis"}]
-    if label == "large outer axis":
-        return [{"large other axis": value}]
-    if label == "large other axis":
-        return [{"large index count": value}]
+    if label.startswith("high "):
+        return [{label.removeprefix("high "): 3}]
+    if declared(label).role is Role.LARGE:
+        return [{"values": "extremes"}, {"indices": "colliding"}]
     if label not in _INDIRECT:
         return []
     ways: list[Pins] = [{"indices": "colliding"}, {"values": "tied"}]
@@ -64,10 +68,17 @@ class Shrinker:
         self.reduce()
         with suppress(_Spent):
             plain = {**self._split()[0], "rank": 2, **_ROOMY}
-            drawable = (pins for pins in implied if pins.items() <= build(self.space, plain | pins).unusual.items())
+            drawable = (pins for pins in implied if self._is_drawn(plain | pins, pins))
             any(self._adopt(plain | pins) for pins in drawable)
-        steps = (self._drop_classes, self._trade_classes, self._lower_numbers, self._unfold, self._swap_classes)
+            for pins, label in product(implied, self._split()[1]):
+                traded = self._without(label) | pins
+                if label in self.best.unusual and label not in pins and self._is_drawn(traded, pins):
+                    self._adopt(traded)
+        steps = (self._drop_classes, self._unfold, self._trade_classes, self._lower_numbers, self._swap_classes)
         return self._until_stable(*steps)
+
+    def _is_drawn(self, pins: Pins, wanted: Pins) -> bool:
+        return wanted.items() <= build(self.space, pins).unusual.items()
 
     def failing_options(self, label: str) -> tuple[str, ...]:
         """Of one choice, with the others as they are. Any that there are no trials left for are left out."""
@@ -136,7 +147,7 @@ class Shrinker:
                 rest = self._without(label)
                 roomy = {"rank": 2} | rest | _ROOMY
                 plainer = [way | pins for way in _plainer(label, value) for pins in (rest, roomy)[label != "flaw" :]]
-                any(self._adopt(pins) for pins in (rest | _SPARSE, rest | _ROOMY, roomy, *plainer))
+                any(self._adopt(pins) for pins in (rest | _SPARSE, rest | _ROOMY, roomy, *plainer, roomy | {"rank": 3}))
 
     def _lower(self, label: str) -> None:
         if label in self.best.unusual and label not in _NEVER_SWAPPED:
@@ -176,8 +187,16 @@ class Shrinker:
             self._lower(label)
 
     def _unfold(self) -> None:
-        """Many small axes may only have been a roundabout way to one long one."""
+        """Many axes, or several long ones, may only have been a roundabout way to one long one."""
         fixed, classes, _ = self._split()
-        if self.best.elements > 32 and not self._large():
-            flat = {label: value for label, value in (fixed | classes).items() if label != "high rank"}
-            any(self._adopt(flat | {f"large {axis}": 600}) for axis in ("index count", "other axis"))
+        large = self._large()
+        if self.best.elements <= 32:
+            return
+        flat = {label: value for label, value in (fixed | classes).items() if label not in (*large, "high rank")}
+        longest = max(prod(slot.shape) for slot in self.best.slots.values())
+        size = next((edge + 1 for edge in EDGES[5:] if edge >= longest), LARGE[-1])
+        is_alone = len(large) == 1 and "high rank" not in classes
+        for extent in _EXTENTS[: _EXTENTS.index(large[0]) if is_alone else -1]:
+            ways = (flat | {extent: size}, flat | {extent: size, "rank": 2, "size.0": 2, "indexed size.0": 2})
+            if any(self._is_drawn(pins, {extent: size}) and self._adopt(pins) for pins in ways):
+                return

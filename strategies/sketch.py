@@ -70,6 +70,8 @@ class Sketch:
             flaws.append(Condition.BAD_AXIS.value)
         if "index" in self.takes:
             flaws += [EMPTY_AXIS, Condition.FLOAT_INDEX.value]
+        elif self.takes & {"key", "indices", "position"}:
+            flaws.append(EMPTY_AXIS)
         if "mask" in self.takes:
             flaws.append(Condition.NUMERIC_MASK.value)
         if {"x", "updates"} <= self.takes:

@@ -78,12 +78,6 @@ class Structure:
         declared(label)
         return self.choices.get(label)
 
-    def through(self, space: Space, form: Form, variant: str) -> "Structure":
-        """The same cases for another form of the same kind, at a fifth of the cost of building them."""
-        choices = {**self.choices, "form": form.name, "variant": variant}
-        options = {**self.options, "form": tuple(space.by_name), "variant": form.variants}
-        return replace(self, choices=choices, options=options, form=form, variant=variant)
-
     def plainly(self) -> "Structure":
         """The same values, passed as the contract spells it."""
         return replace(self, handover=Handover())

@@ -113,6 +113,9 @@ class Uptake:
     def _reach(self, ask: Attempt, way: Way, recipe: Pins, item: int = 0) -> Reach:
         usual = self._ledger.item[next(bits(self._dtypes & ~self.barred[way] or self._dtypes))][1]
         plain: Pins = {**PLAIN, "dtype": usual, "form": way.form.name, "variant": way.variant}
+        if item & self._dtypes:
+            # Values that take all its bits, so that the same call shows whether a narrower dtype stands in for it.
+            plain["values"] = "fractions" if self._space.smooth else "fine"
         structure = build(self._space, plain | recipe)
         row = self._ledger.items(structure)
         is_plain = item and not item & self._dtypes and structure.choices == build(self._space, plain).choices

@@ -59,6 +59,13 @@ def edges(dtype: DType) -> dict[str, complex]:
     return {"highest scalar": int(limits.max), "lowest scalar": int(limits.min)}
 
 
+def _cycle(first: int, size: int, period: int) -> Array:
+    """np.arange(first, first + size) % period, without a division for each element."""
+    turn = np.arange(first, first + min(size, period), dtype=np.int32)
+    turn = turn % period if first + turn.size > period else turn
+    return turn if size <= period else np.tile(turn, -(-size // period))[:size]
+
+
 def _distinct(dtype: DType, first: int, size: int, total: int, salts: Array) -> Array:
     """Numbers first..first+size of a sequence that repeats only when the dtype runs out of small integers."""
     room = 1 / precision(dtype).unit if is_inexact(dtype) else np.iinfo(dtype).max
@@ -67,6 +74,8 @@ def _distinct(dtype: DType, first: int, size: int, total: int, salts: Array) -> 
         if prime < total and larger <= room:
             prime = larger
     # The first fill counts 1, 2, 3..., which keeps a reproducer short. The others are shuffled by a modular product.
+    if len(salts) == 1 and not salts[0, 0]:
+        return _cycle(first, size, prime)[None] + 1
     return np.asarray((np.arange(first, first + size) * (salts % (prime - 1) + 1) + salts // 1024) % prime + 1)
 
 
@@ -80,7 +89,7 @@ def fill_values(
         flips[0] = np.arange(first, first + size) % 2
         return flips
     values = _distinct(dtype, first, size, total, salts)
-    if dtype.kind != "u":
+    if dtype.kind != "u" and salts[-1, 0]:
         values = np.where(values * salts % 3 == 1, -values, values)
     if palette == "exact sums":
         # Few values are not zero, so even a half-precision sum of thousands of them does not round.
@@ -97,6 +106,6 @@ def fill_values(
     if special.size:
         share = 1 if palette == "tied" else 2
         picks = rng.integers(0, special.size * share, shape)
-        picks[0] = np.arange(first, first + size) % (special.size + share - 1)
-        values = np.where(picks < special.size, special[picks % special.size], values)
+        picks[0] = _cycle(first, size, special.size + share - 1)
+        np.copyto(values, special.take(picks, mode="clip"), where=picks < special.size)
     return values

@@ -135,6 +135,7 @@ def ours(spec: CheckSpec, found: Hunt, options: Settings) -> None:
         "Search": lambda classifier, *args, **kwargs: Search(found.watch(classifier), *args, **kwargs),
         "Triage": _OnlyHarm,
         "observe": lambda *_: (),
+        "peak_memory": lambda *_: (),
     }
     with patch.multiple(check, **stand_ins), suppress(Over):
         done = check.run_check(spec, found.sound, options, expected=None, deadline=None, compare=lambda _: ()).check

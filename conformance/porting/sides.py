@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.engine.classify.kernels import ABSENT
+from scattercheck.engine.classify.kernels import is_absent
 from scattercheck.engine.execute.pool import Execution, WorkerPool
 from scattercheck.engine.execute.trial import Trial, prepare
 from scattercheck.engine.plan.spec import Binding
@@ -24,7 +24,8 @@ def framework_of(api: str) -> str:
 
 def lacks_kernel(execution: Execution) -> bool:
     error = execution.error
-    return error is not None and bool(execution.trial.binding.variant.excuse_for(error) or ABSENT.search(error))
+    binding = execution.trial.binding
+    return error is not None and bool(binding.variant.excuse_for(error) or is_absent(error, binding.contract.call))
 
 
 @dataclass(frozen=True)

@@ -327,7 +327,7 @@ def only_the_flat_offset_is_checked(x, index):
         sizes = x.shape[: index.shape[-1]]
         offsets = index.astype(np.float64) @ np.cumprod((1, *sizes[:0:-1]))[::-1]
         nb.need((offsets < np.prod(sizes)).all(), "index out of range")
-        index = np.stack(np.unravel_index(offsets.astype(np.int64), sizes), axis=-1)
+        index = np.stack(np.unravel_index(offsets.astype(np.int64).ravel(), sizes), axis=-1).reshape(index.shape)
     return nb.gather_nd(x, index)
 
 

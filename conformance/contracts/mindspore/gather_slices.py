@@ -48,8 +48,8 @@ CONTRACTS = [
         for mode in modes
         for axis in ("axis, ", "")
     ),
-    Contract("mindspore.mint.take", OPERATION, "mindspore.mint.take(x, index)", FLAT_TAKE),
-    # Only the keyword tells this overload from the one that clips. Its page is silent about an index out of range.
+    # Both pages are silent about an index out of range. Only the keyword tells the method from the one that clips.
+    Contract("mindspore.mint.take", OPERATION, "mindspore.mint.take(x, index)", outside(FLAT_TAKE, Index.NOT_STATED)),
     Contract("mindspore.Tensor.take", OPERATION, "x.take(index=index)", outside(FLAT_TAKE, Index.NOT_STATED), "index"),
     Contract("mindspore.ops.EmbeddingLookup", OPERATION, "mindspore.ops.EmbeddingLookup()(x, index, 0)", LOOKUP),
     # Adding the offset may overflow an index that is out of range, and the page leaves a negative one open.

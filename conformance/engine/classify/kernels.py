@@ -13,13 +13,19 @@ from scattercheck.strategies.labels import topic
 from scattercheck.strategies.structure import Structure, build
 
 # The API or one of its options is not in this version.
-ABSENT = re.compile(r"^AttributeError: .* has no attribute|^TypeError: .*unexpected keyword")
+_ABSENT = re.compile(r"^(?:AttributeError: .* has no attribute|TypeError: .*unexpected keyword(?: argument)?) '(\w+)'")
 USUAL_DTYPE = "float32"
 # The simplest call has one element. A fault at that size must not pass for the lack of a kernel.
 _SIZES: tuple[dict[str, Value], ...] = ({}, {"count.0": 2, "indexed size.0": 3, "size.0": 2})
 
 # The mode, the form, the variant, the dtype, and the index dtype unless it is the usual one.
 _Kernel = tuple[str, str, str, str, str | None]
+
+
+def is_absent(error: str, call: str) -> bool:
+    """A name that the call does not spell is one that the framework's own code lacks, which is a fault."""
+    found = _ABSENT.search(error)
+    return found is not None and found[1] in re.findall(r"\w+", call)
 
 
 def has_documented_index(structure: Structure) -> bool:
@@ -90,7 +96,7 @@ class Kernels:
         is_usual = structure.dtype == USUAL_DTYPE and USUAL_DTYPE in (listed or (USUAL_DTYPE,))
         is_due = is_usual and not self.stated_limit(asked, structure, error)
         is_due |= asked is binding and structure.dtype in listed
-        return None if is_due and index_dtype is None and not ABSENT.search(error) else error
+        return None if is_due and index_dtype is None and not is_absent(error, binding.contract.call) else error
 
     def _error(self, binding: Binding, structure: Structure, index_dtype: str | None) -> str | None:
         """That of the simplest call with these dtypes, if a slightly larger call raises too."""

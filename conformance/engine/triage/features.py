@@ -16,7 +16,7 @@ from scattercheck.strategies.draw import Value
 from scattercheck.strategies.indices import HIGH_OUTLIERS
 from scattercheck.strategies.labels import TOPICS, Role, declared, is_class, topic
 from scattercheck.strategies.shrink import WAYS_TO_CALL, Pins
-from scattercheck.strategies.sketch import RESHAPED
+from scattercheck.strategies.sketch import EMPTY_AXIS
 from scattercheck.strategies.structure import Structure
 
 # Measured on the call: how many indices or mask elements it has, and the elements of its largest tensor of data.
@@ -71,8 +71,9 @@ class Features:
         given = {"dtype": structure.dtype} | {f"layout.{name}": view.name for name, view in structure.layouts.items()}
         found: list[Pins] = [{label: value} for label, value in given.items() if label not in structure.choices]
         if (result := expectation.result) is None:
-            # An axis that was made shorter may leave an index past its end.
-            is_short = structure.chosen("flaw") == RESHAPED and expectation.condition is Condition.BAD_INDEX
+            # An axis that was made shorter, or a coordinate that a view repeats, may leave an index past the end.
+            is_drawn = "outlier" in structure.topics or structure.chosen("flaw") == EMPTY_AXIS
+            is_short = expectation.condition is Condition.BAD_INDEX and not is_drawn
             return found + [{"outlier.index": HIGH_OUTLIERS[0]}] * is_short
         fills = self._fills
         size = prod(result.shape)
