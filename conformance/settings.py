@@ -20,7 +20,7 @@ class Profile:
     # And it measures the peak memory of large calls.
     memory: bool = False
     # Without a budget: the share of a check's structures that Hypothesis draws.
-    drawn: float = 0.1
+    drawn: float = 0.05
     # With one: the share of a check's time after which Hypothesis takes over, if it has not yet.
     planned_time: float = 0.75
     # Seconds to search if no budget is given.
@@ -37,7 +37,7 @@ PROFILES = {
         frameworks=_THREE,
         other_modes=60,
         shapes=12,
-        drawn=0.05,
+        drawn=0.03,
     ),
     "ci": Profile(modes=MODES, frameworks=_FOUR, other_modes=200, shapes=14, triples=True, memory=True),
     "deep": Profile(

@@ -5,7 +5,7 @@ the cause is looked for among plain calls, and later rows do without it.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from heapq import heapify, heappop, heappushpop
 from random import Random
 from typing import NamedTuple
@@ -23,6 +23,8 @@ from scattercheck.strategies.uptake import Uptake, Way
 # So many rows are made for one combination, and so many in all may be refused with no cause found before such a row
 # counts as made.
 TRIES, SPARE_ROWS = 3, 60
+# A row is made for one combination, and for the open pairs of up to so many more items.
+RIDERS = 4
 # Choices that change what is in the tensors, and so need no new compilation.
 _CONTENT = ("outlier", "indices", "mask", "values")
 
@@ -35,12 +37,22 @@ class Share(NamedTuple):
 class Cover:
     """`run` tries a structure as a case of the check. `ask` finds out what becomes of one, as cheaply as it can."""
 
-    def __init__(self, space: Space, key: str, *, run: Attempt, ask: Attempt, fine: bool = False) -> None:
+    def __init__(
+        self,
+        space: Space,
+        key: str,
+        *,
+        run: Attempt,
+        ask: Attempt,
+        fine: bool = False,
+        twins: Mapping[str, str] | None = None,
+    ) -> None:
+        """`twins` has each variant that is only a dearer setting of another, with that other."""
         self.space = space
         self._random = Random(key)
         self._run = run
         self._ledger = surveyed(space, fine)
-        self.uptake = Uptake(space, self._ledger, ask)
+        self.uptake = Uptake(space, self._ledger, ask, twins or {})
         self._tries: Counter[int] = Counter()
         self._spare = SPARE_ROWS
         # Combinations that only a refused way to call could have.
@@ -51,6 +63,8 @@ class Cover:
         row = self._ledger.learn(structure)
         if seen.reach is Reach.NOT_MADE and (row & self._ledger.exclusive).bit_count() == 1:
             self.uptake.never_made(structure, row & self._ledger.exclusive)
+        if seen.reach is Reach.KERNEL:
+            self.uptake.has_taken(structure, row)
         is_telling = seen.reach is Reach.KERNEL or (row & self._ledger.exclusive and seen.reach is not Reach.MISDRAWN)
         for table, context, items in self._ledger.contexts(row) if is_telling else ():
             if seen.judged or seen.reach is not Reach.REFUSED:
@@ -165,8 +179,9 @@ class Cover:
                 break
             way = self._way(usable, anchor, whole)
             wanted = whole | self._extent(whole, way, near if attempt == 3 else None)
+            wanted |= 0 if attempt > 1 else self._riders(wanted, way)
             hints = dict(near.choices) if is_near else {}
-            for bit in () if is_near else bits(wanted):
+            for bit in bits(whole) if 0 < attempt < 3 else ():
                 hints |= ledger.recipes.get((way.form.kind, bit), {})
             source = self._source(anchor, wanted, hints, self.uptake.barred[way])
             source.take(way.items)
@@ -175,6 +190,27 @@ class Cover:
             if row & whole == whole and row & ledger.exclusive == whole & ledger.exclusive:
                 return structure
         return None
+
+    def _riders(self, wanted: int, way: Way) -> int:
+        """More items that have open pairs with these. Chosen now, they get the earlier choices that they need."""
+        ledger, pairs, riders = self._ledger, self._ledger.pairs, 0
+        fitting = ledger.of_kind[way.form.kind] & ~(self.uptake.barred[way] | ledger.exclusive | ledger.sparing)
+        fitting &= ~(ledger.factor[SIZE_CLASS] | ledger.ones | self.uptake.names)
+        due, new = 0, wanted
+
+        def urgency(item: int) -> tuple[int, int]:
+            """The more it closes and the less it goes with, the sooner."""
+            closed = pairs.open[item] & (wanted | riders)
+            return closed.bit_count() + bool(closed & ledger.factor["dtype"]), -pairs.known[item].bit_count()
+
+        for _ in range(RIDERS):
+            for bit in bits(new):
+                fitting &= pairs.known[bit]
+                due |= pairs.open[bit] if bit & ledger.exclusive or not wanted & ledger.exclusive else 0
+            if not due & fitting:
+                break
+            riders |= (new := max(bits(due & fitting), key=urgency))
+        return riders
 
     def _source(self, anchor: int, wanted: int, hints: dict[str, str | int], barred: int) -> Row:
         return Row(self._ledger, self._random, anchor=anchor, wanted=wanted, hints=hints, barred=barred)

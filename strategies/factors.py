@@ -8,7 +8,7 @@ from scattercheck.strategies.draw import Value
 from scattercheck.strategies.labels import Role, declared, topic
 from scattercheck.strategies.sizes import CLASSES, size_class
 from scattercheck.strategies.sketch import RESHAPED
-from scattercheck.strategies.space import Form
+from scattercheck.strategies.space import Form, Style
 
 Item = tuple[str, Value]
 
@@ -23,11 +23,14 @@ _KERNEL = ("dtype", "layout", SIZE_CLASS, "rank", "axis", "indices", "mask", "fo
 # Each with the level at which it is not exclusive.
 _EXCLUSIVE = {"flaw": "none", "outlier": "none", "empty": "no", "negative count": "no"}
 _EXCLUSIVE |= {condition.value: "no" for condition in (Condition.SCALAR_INPUT, Condition.ZERO_DEPTH)}
-# A call that is refused runs little code, so the coarse levels join the ways to make one. The rest are one level.
-_COARSE: dict[str, dict[str, str]] = {
-    "flaw": {RESHAPED: RESHAPED},
-    "outlier": {"negative": "negative", "just past the end": "just past the end"},
+# The coarse levels join the options of these that take much the same path: all but the ones listed.
+_KEPT_APART = {
+    "flaw": ("none", RESHAPED),
+    "outlier": ("none", "negative", "just past the end"),
+    "shared": ("no", "updates is x", "updates is a view of x"),
 }
+# And each of these numbers stands for the higher ones too.
+_HIGHEST = {"rank": 5, "axis": 3, "depth": 4, "parts": 4, "mask rank": 3, "step": 2}
 _WAYS_TO_PASS = ("passed as", "shared", "out", "keywords")
 _CONDITIONS = {condition.value: condition for condition in Condition}
 # The parts of a subscript from this one on are one factor.
@@ -37,8 +40,12 @@ _LAST_PART = 2
 @cache
 def items_of(label: str, value: Value, fine: bool = True) -> tuple[Item, ...]:
     name, about = topic(label), declared(label)
-    if not fine and name in _COARSE and value != "none":
-        return ((name, _COARSE[name].get(str(value), "other")),)
+    if not fine and name in _KEPT_APART and value not in _KEPT_APART[name]:
+        value = "other"
+    if not fine and value == Style.TUPLE and name == "passed as":
+        value = Style.LIST.value
+    if not fine and name in _HIGHEST:
+        value = min(int(value), _HIGHEST[name])
     if name in SMALL_SIZES:
         return ((name, 1),) * (value == 1)
     if about.role is Role.DETAIL or name in _DETAILS_OF_FLAWS:

@@ -45,7 +45,7 @@ class Ledger:
         self.item: dict[int, Item] = {}
         # The items of each factor, and those for which each test in factors.py holds.
         self.factor: dict[str, int] = {}
-        self.exclusive = self.kernel = self.sparing = self.ignored = self.ones = self.sizes = 0
+        self.exclusive = self.kernel = self.sparing = self.by_extent = self.ignored = self.ones = self.sizes = 0
         # For each kind of form and each item that it has: choices that bring the item up, and then choose it.
         self.recipes: dict[tuple[str, int], Pins] = {}
         self.of_kind: dict[str, int] = {}
@@ -65,7 +65,8 @@ class Ledger:
             self.exclusive |= bit * factors.is_exclusive(item)
             self.kernel |= bit * factors.selects_kernel(item)
             self.sparing |= bit * factors.is_sparing(item)
-            self.ignored |= bit * (factors.is_fine(item) and not self.is_fine)
+            self.by_extent |= bit * factors.is_fine(item)
+            self.ignored = 0 if self.is_fine else self.by_extent
             self.ones |= bit * (item[0] in factors.SMALL_SIZES)
             self.sizes |= bit * factors.is_size(item)
         return self.bit[item]
@@ -117,6 +118,8 @@ class Ledger:
         exclusive = row & self.exclusive
         for bit, later in chain if exclusive.bit_count() < 2 else ():
             later = later if exclusive in (0, bit) else later & exclusive
+            # An exclusive item meets each costly size class, but not on every extent.
+            later &= ~(self.by_extent if bit & self.exclusive else self.exclusive if bit & self.by_extent else 0)
             if later & ~self.pairs.known[bit]:
                 self.pairs.add(bit, later, structure)
         if self.triples is not None and not exclusive:

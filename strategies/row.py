@@ -10,7 +10,7 @@ from scattercheck.strategies.labels import topic
 from scattercheck.strategies.ledger import Ledger, Level
 from scattercheck.strategies.sizes import CLASSES
 
-# A pair with the item that the row is made for counts as much as so many others.
+# A pair with the item that the row is made for, or with its dtype, the widest factor, counts as so many others.
 ANCHOR = 6
 # And a pair that a later choice may complete, as this share of one.
 AHEAD = 0.15
@@ -67,13 +67,18 @@ class Row:
         if not every:
             return options.index(hint) if hint in by_value else self._any(len(options))
         is_size = every & self._sizes
+        barred = self._barred
+        for item in bits(self._missing & self._needed & ~every):
+            # What has never been seen with an item that is still to come would likely keep that from being offered.
+            barred |= ~self._ledger.pairs.known[item]
         most = self._most(label) if is_size else 0
         if needed := every & self._missing & self._needed:
             levels = [next(level for level in levels if level[0] & needed)]
         elif hint is not None and hint in by_value and not by_value[hint] & self._barred:
             levels = [level for level in levels if level[0] == by_value[hint]]
-        elif is_size or every & self._barred:
-            free = [level for level in levels if not level[0] & self._barred]
+        elif is_size or every & barred:
+            free = [level for level in levels if not level[0] & barred]
+            free = free or [level for level in levels if not level[0] & self._barred]
             levels = [level for level in free if not is_size or int(options[level[1][0]]) <= most] or levels[:1]
         self._ahead &= ~every
         items, numbers = levels[0] if len(levels) == 1 else self.best(levels, plain=bool(is_size))
@@ -95,12 +100,12 @@ class Row:
             due = partners(anchor, 0)
             tied = [level for level in levels if level[0] & due]
             return tied[self._any(len(tied))] if tied else levels[0]
-        most, tied = -ONE, []
+        most, tied, dtype = -ONE, [], have & self._ledger.factor["dtype"]
         for level in levels:
             gain = 0.0
             for item in bits(level[0]) if level[0] & (level[0] - 1) else level[:1]:
                 due = partners(item, 0)
-                gain += (due & have).bit_count() + (ANCHOR if due & anchor else 0)
+                gain += (due & have).bit_count() + (ANCHOR if due & anchor else 0) + (ANCHOR if due & dtype else 0)
                 gain += -ONE if item & self._ledger.ones else (due & ahead).bit_count() * AHEAD
                 if self._triples is not None and item & self._ledger.kernel:
                     gain += self._gain_in_triples(item, self._triples)

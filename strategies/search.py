@@ -16,8 +16,8 @@ from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build
 
 Choices = Mapping[str, Value]
-# Examples in one run of Hypothesis: without feedback, and with it.
-CHUNK, ROUND = 24, 100
+# Examples in one run of Hypothesis: in the first, and at most.
+FIRST_ROUND, ROUND = 16, 100
 # A draw through Hypothesis costs ten times a plain one, so each is followed by so many plain variations of it.
 VARIATIONS = 3
 # How much of a structure a variation keeps.
@@ -84,9 +84,9 @@ def _run(
 
 
 @lru_cache(64)
-def _drawn(space: Space, number: int) -> list[Choices]:
+def _drawn(space: Space, number: int, amount: int) -> list[Choices]:
     found: list[Choices] = []
-    _run(structures(space), lambda structure: found.append(structure.choices), number, CHUNK)
+    _run(structures(space), lambda structure: found.append(structure.choices), number, amount)
     # The first is the simplest call.
     return found[1:] or found
 
@@ -94,8 +94,8 @@ def _drawn(space: Space, number: int) -> list[Choices]:
 def random_structures(space: Space, key: str) -> Iterator[tuple[Structure, int]]:
     """Structures without end, each with a seed for its fills. The same key gives the same ones."""
     random = Random(key)
-    for _ in count():
-        for choices in _drawn(space.model, random.getrandbits(64)):
+    for turn in count():
+        for choices in _drawn(space.model, random.getrandbits(64), min(FIRST_ROUND * (turn + 1), ROUND)):
             yield build(space, choices), random.getrandbits(32)
 
 

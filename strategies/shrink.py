@@ -24,6 +24,8 @@ _NEVER_SWAPPED = ("flaw", "example")
 _ROOMY: Pins = {f"{label}.{axis}": 3 for label in ("size", "count", "indexed size") for axis in range(3)}
 # And with this, some elements that no index points to.
 _SPARSE: Pins = {"indexed size.0": 3}
+# The sizes that a large one is lowered to. A fault may need an exact multiple, or one element more.
+_ROUND = {0, *EDGES, *(edge + 1 for edge in EDGES[1:] if edge not in (512, 1024, 4096)), 600}
 # The plainest first.
 _EXTENTS = ("large indexed axis", "large index count", "large other axis", "large outer axis")
 _INDIRECT = ("flaw", "example", Condition.SCALAR_INPUT.value, Condition.ZERO_DEPTH.value)
@@ -37,6 +39,8 @@ def _plainer(label: str, value: Value) -> list[Pins]:
     """Some classes of input bring others about, and may only have been a roundabout way to one of these."""
     if label == "mask":
         return [{"empty": "other axis"}]
+    if label.startswith("values."):
+        return [{"values": "extremes"}]
     if label.startswith("high "):
         return [{label.removeprefix("high "): 3}]
     if declared(label).role is Role.LARGE:
@@ -143,7 +147,7 @@ class Shrinker:
 
     def _trade_classes(self) -> None:
         for label, value in self._split()[1].items():
-            if label in self.best.unusual and not declared(label).content:
+            if label in self.best.unusual and (label.startswith("values.") or not declared(label).content):
                 rest = self._without(label)
                 roomy = {"rank": 2} | rest | _ROOMY
                 plainer = [way | pins for way in _plainer(label, value) for pins in (rest, roomy)[label != "flaw" :]]
@@ -154,20 +158,8 @@ class Shrinker:
             options = self.best.options[label]
             lower = options[: options.index(self.best.choices[label])]
             if declared(label).role is Role.LARGE:
-                return self._lower_size(label, list(map(int, lower)))
-            any(self._adopt({**self.best.unusual, label: option}) for option in lower[:20])
-        return None
-
-    def _lower_size(self, label: str, lower: list[int]) -> None:
-        """A fault may need an exact multiple, so the edges come first. Then the gap below the least is halved."""
-        passed = -1
-        for size in (size for size in lower if size in lower[:2] or size in EDGES or size - 1 in EDGES[1::2]):
-            if self._adopt({**self.best.unusual, label: size}):
-                break
-            passed = size
-        while gap := [size for size in lower if passed < size < int(self.best.choices.get(label, 0))]:
-            if not self._adopt({**self.best.unusual, label: gap[len(gap) // 2]}):
-                passed = gap[len(gap) // 2]
+                lower = [size for size in lower if size in _ROUND]
+            any(self._adopt({**self.best.unusual, label: option}) for option in lower[:24])
 
     def _lower_numbers(self) -> None:
         fixed, classes, numbers = self._split()

@@ -1,6 +1,6 @@
 """Which items each way to call an API takes, as plain calls show."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from scattercheck.strategies.combinations import bits
@@ -19,25 +19,30 @@ class Way:
     form: Form
     variant: str
     items: int
+    # The variant that runs the same kernels at the least cost, which may be this one.
+    usual: str
 
 
 class Uptake:
     """An item that a plain call is refused for is barred from later rows. One that leaves it no meaning is exclusive."""
 
-    def __init__(self, space: Space, ledger: Ledger, ask: Attempt) -> None:
+    def __init__(self, space: Space, ledger: Ledger, ask: Attempt, twins: Mapping[str, str]) -> None:
         self._space = space
         self._ledger = ledger
         self._ask = ask
         self.ways = [
-            Way(form, variant, ledger.bit.get(("form", form.name), 0) | ledger.bit.get(("variant", variant), 0))
+            Way(form, variant, sum(ledger.bit.get(item, 0) for item in names), twins.get(variant, variant))
             for form in space.forms
             for variant in form.variants
+            for names in [(("form", form.name), ("variant", variant))]
         ]
+        self._usual = [way for way in self.ways if way.variant == way.usual]
         self._by_name = {(way.form.name, way.variant): way for way in self.ways}
-        self._names = ledger.factor.get("form", 0) | ledger.factor.get("variant", 0)
+        self.names = ledger.factor.get("form", 0) | ledger.factor.get("variant", 0)
         self._dtypes = ledger.factor["dtype"]
         self.barred = {way: self._lacking(way) for way in self.ways}
         self._asked = dict(self.barred)
+        self._cleared = dict.fromkeys(self.ways, 0)
         # The items that no way takes.
         self.nowhere = 0
 
@@ -48,32 +53,34 @@ class Uptake:
     def _takes(self, way: Way) -> int:
         if not self._dtypes & ~self.barred[way]:
             return 0
-        return self._ledger.of_kind[way.form.kind] & ~(self.barred[way] | self._names) | way.items
+        return self._ledger.of_kind[way.form.kind] & ~(self.barred[way] | self.names) | way.items
 
     def ways_with(self, items: int) -> list[Way]:
-        return [way for way in self.ways if not items & ~self._takes(way)]
+        """A twin differs only in how it splits large work, so small rows do without it where they can."""
+        found = [way for way in self.ways if not items & ~self._takes(way)]
+        return found if items & self._ledger.sparing else [way for way in found if way.variant == way.usual] or found
 
     def takes(self, structure: Structure) -> bool:
         return not self._ledger.items(structure) & self.barred[self._by_name[structure.form.name, structure.variant]]
 
     def working(self) -> Iterator[tuple[Form, str, list[str]]]:
-        """Each form and variant that is not known to refuse everything, with the dtypes that it may have."""
-        for way in self.ways:
+        """Each form and usual variant that is not known to refuse everything, with the dtypes that it may have."""
+        for way in self._usual:
             if dtypes := [str(self._ledger.item[bit][1]) for bit in bits(self._dtypes & ~self.barred[way])]:
                 yield way.form, way.variant, dtypes
 
     def ask_dtypes(self, *, of_every_way: bool) -> None:
         """Of the first way, and of the others what it refuses and one more. Or of them all."""
-        first = self.ways[0]
-        for way in self.ways:
+        first = self._usual[0]
+        for way in self._usual:
             for dtype in bits(self._dtypes):
                 is_usual = dtype == next(bits(self._dtypes & ~self.barred[way]), 0)
                 if of_every_way or way is first or is_usual or dtype & self.barred[first]:
-                    self._refuses(way, dtype, [way])
+                    self._refuses(way, dtype, self._twins(way))
 
     def ask_doubtful(self, ask: Attempt) -> None:
         """Once for each kind of form."""
-        for way in self.ways:
+        for way in self._usual:
             alike = [other for other in self.ways if other.form.kind == way.form.kind]
             doubtful = [bit for bit in bits(self._takes(way)) if is_doubtful(self._ledger.item[bit], way.form)]
             # What is refused must be the item, not every call.
@@ -86,12 +93,22 @@ class Uptake:
         ledger, way = self._ledger, self._by_name[structure.form.name, structure.variant]
         if seen.reach is Reach.MISDRAWN:
             return False
-        if self._refuses(way, row & self._dtypes, [way]):
+        if self._refuses(way, row & self._dtypes, self._twins(way)):
             return True
         if row & ledger.exclusive:
             return False
         alike = [other for other in self.ways if other.form is way.form]
-        return any(self._refuses(way, bit, alike) for bit in bits(row & ~(self._names | ledger.sizes)))
+        return any(
+            self._refuses(way, bit, alike) for bit in bits(row & ~(self.names | ledger.sizes | self._cleared[way]))
+        )
+
+    def has_taken(self, structure: Structure, row: int) -> None:
+        """A call has reached a kernel, so none of its items is in doubt."""
+        for way in self._twins(self._by_name[structure.form.name, structure.variant]):
+            self._cleared[way] |= row & ~self._dtypes
+
+    def _twins(self, way: Way) -> list[Way]:
+        return [other for other in self.ways if other.form is way.form and other.usual == way.usual]
 
     def never_made(self, structure: Structure, item: int) -> None:
         self._bar(item, [self._by_name[structure.form.name, structure.variant]])

@@ -8,6 +8,7 @@ from scattercheck.strategies.feedback import Reach, Seen
 # A call that is skipped for a known fault counts as what it was in the run that found the fault.
 _SKIPS = {
     Skip.KILLS: Reach.KERNEL,
+    Skip.MEMORY: Reach.KERNEL,
     Skip.UNCHECKED_RULE: Reach.NO_MEANING,
     Skip.STALLS: Reach.NO_MEANING,
     Skip.ONLY_VALID: Reach.NOT_MADE,

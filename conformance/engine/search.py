@@ -6,9 +6,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from itertools import product
 
-from scattercheck.engine.classify.classifier import Classifier
+from scattercheck.engine.classify.classifier import Classifier, table_size
 from scattercheck.engine.classify.kernels import has_documented_index
-from scattercheck.engine.classify.ruling import Excused, Judged, Ruling, Skipped, Tally
+from scattercheck.engine.classify.ruling import Excused, Judged, Reason, Ruling, Skipped, Tally
 from scattercheck.engine.classify.support import PLAIN_SHAPES, Capability, SupportTable, capability
 from scattercheck.engine.execute.trial import FOUND_BY_KERNELS, Trial, prepare
 from scattercheck.engine.feedback import seen_in
@@ -31,6 +31,8 @@ OUT_OF_TIME = "The budget ended before it had done the work of its profile."
 # A race is rare unless so many repeats of the search all meet it. They go over so many of its batches.
 REPEATS = 10
 REPEATED_BATCHES = 5000
+# Where an API runs out of memory on tables of indices against positions, one of these bytes takes it too long to fill.
+LARGE_TABLE = 32 << 20
 
 
 class _TooManyDeaths(Exception):
@@ -50,6 +52,7 @@ class Search:
         self._executed: list[Cases] = []
         self._deaths: Counter[str] = Counter()
         self._refused_shapes: set[str] = set()
+        self._makes_tables = False
         self._stalled: set[object] = set()
         self._order = Order(classifier.spec, budget, settings, self._attempt, self._ask_reference)
         self.shares = self._order.cover.shares
@@ -131,8 +134,11 @@ class Search:
             trial = classifier.prepare(cases) if self._may_stall(trial) else Skip.STALLS
         if isinstance(trial, Skip):
             return cases, Skipped(trial, cases.calls)
+        if self._makes_tables and table_size(trial) > LARGE_TABLE:
+            return cases, Skipped(Skip.MEMORY, trial.calls)
         harm = self._triage.faults.harm(trial)
         ruling = Skipped(harm, trial.calls) if harm else classifier.execute(trial, cases)
+        self._makes_tables |= isinstance(ruling, Excused) and ruling.reason == Reason.MEMORY
         refused = not isinstance(ruling, Skipped) and _is_refusal(ruling)
         if refused and cost.shape > COSTLY_SHAPE and not self._budget.is_compiled(structure):
             # Each other case of the shape would cost as much again.

@@ -1,5 +1,6 @@
 """MindSpore."""
 
+from dataclasses import replace
 from functools import partial
 
 from scattercheck.contracts.catalogue import contracts_in
@@ -109,7 +110,7 @@ RUNNER = Runner(
         numpy='{}.asnumpy().astype("float32")',
     ),
     modes={
-        "eager": (EAGER, EAGER.under("one thread", f"{BLOCKING}\n{ONE_THREAD}")),
+        "eager": (EAGER, replace(EAGER.under("one thread", f"{BLOCKING}\n{ONE_THREAD}"), cost=Cost(0.1))),
         "graph": (
             Variant(
                 name="jit",

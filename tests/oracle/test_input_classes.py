@@ -17,7 +17,8 @@ from scattercheck.oracles import dtype_names, dtypes
 from scattercheck.oracles.arguments import Oversized
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Condition
-from scattercheck.strategies.boundary import boundary_structures
+from scattercheck.strategies import limits, small
+from scattercheck.strategies.covering import covering_array
 from scattercheck.strategies.layouts import LAYOUTS
 from scattercheck.strategies.search import random_structures
 from scattercheck.strategies.space import Space
@@ -30,6 +31,14 @@ MASKS, SEGMENTS = "where, broadcast", "segment, unsorted"
 
 def space(name):
     return Space(forms=(FORMS[name],), layouts=LAYOUTS)
+
+
+@cache
+def planned(name):
+    """The covering array, each way to break a rule, and the limits of the dtypes."""
+    members = [pins for each in (small.FLAWS, small.OUTLIERS) for pins in small.members(space(name), FORMS[name], each)]
+    members += [*limits.of_indices(0, 2**16), *limits.of_counts(0, 2**16)]
+    return [*covering_array(space(name)), *(build(space(name), pins) for pins in members)]
 
 
 def value_classes(array):
@@ -132,10 +141,10 @@ def broadcast_classes(arguments, shape):
 
 @cache
 def reached(name, where):
-    """The classes among the boundary cases, or among the first random ones."""
+    """The classes among the planned cases, or among the first random ones."""
     form, found = FORMS[name], set()
     drawn = islice(random_structures(space(name), "classes"), 1500)
-    for structure, seed in drawn if where == "random" else ((s, 0) for s in boundary_structures(space(name))):
+    for structure, seed in drawn if where == "random" else ((s, 0) for s in planned(name)):
         batch = structure.fill(seed, 1 if structure.elements > 500 else 2)
         for fill in range(batch.fills):
             with np.errstate(all="ignore"):
@@ -172,8 +181,8 @@ WANTED = {
 
 
 @pytest.mark.parametrize(("topic", "name"), [(topic, name) for topic, (names, _) in WANTED.items() for name in names])
-def test_the_boundary_cases_reach_each_class(topic, name):
-    assert_reached(WANTED[topic][1], name, "boundary")
+def test_the_planned_cases_reach_each_class(topic, name):
+    assert_reached(WANTED[topic][1], name, "planned")
 
 
 @pytest.mark.parametrize("topic", ["dtypes", "values", "axes", "empty", "corners", "broken rules"])
@@ -181,7 +190,7 @@ def test_the_random_search_reaches_them_too(topic):
     assert_reached(WANTED[topic][1], ELEMENTS, "random")
 
 
-def test_the_random_search_has_the_costly_sizes_that_the_boundary_cases_leave_out():
+def test_the_random_search_has_the_costly_sizes_too():
     assert_reached(SIZES, ELEMENTS, "random")
 
 
@@ -200,14 +209,14 @@ def test_every_kind_of_broadcast():
 
 
 def test_python_scalars_have_each_type_and_special_value():
-    scalars = [s.constants["value"] for s in boundary_structures(space("where, fill"))]
+    scalars = [s.constants["value"] for s in planned("where, fill")]
     assert {type(value) for value in scalars} == {bool, int, float, complex}
     assert not {"nan", "inf", "-0.0", "0.1"} - set(map(repr, scalars))
 
 
 def test_views_of_every_argument_hold_its_values_in_other_strides():
     seen = defaultdict(set)
-    for structure in boundary_structures(space(ELEMENTS)):
+    for structure in planned(ELEMENTS):
         for name, layout in structure.layouts.items():
             values = structure.fill(0, 1).arrays[name]
             storage = layout.storage(values)[0].copy()
@@ -268,7 +277,7 @@ def test_every_float16_has_an_exact_literal():
 @pytest.mark.parametrize("parts", [1, 2])
 def test_a_subscript_meets_the_classes_of_index_both_bare_and_in_a_tuple(parts):
     found = set()
-    for structure in boundary_structures(space("subscript_write, assign")):
+    for structure in planned("subscript_write, assign"):
         arguments = case(structure.fill(0, 1), 0)
         index, x = arguments.get("index0"), arguments["x"]
         if len(arguments["key"]) == parts and index is not None and index.size and x.ndim:
@@ -277,8 +286,8 @@ def test_a_subscript_meets_the_classes_of_index_both_bare_and_in_a_tuple(parts):
 
 
 def test_a_mode_about_races_begins_with_large_exact_sums():
-    for structure in islice(boundary_structures(Space(forms=(FORMS[ROWS],), threaded=True)), 2):
-        arguments = case(structure.fill(0, 1), 0)
+    for pins in limits.CONTENDED:
+        arguments = case(build(space(ROWS), pins).fill(0, 1), 0)
         assert arguments["updates"].size > 30_000
         assert arguments["updates"].dtype == np.int64
         assert np.unique(arguments["index"]).size == 1 < arguments["index"].size

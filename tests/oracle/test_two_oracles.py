@@ -17,7 +17,7 @@ from scattercheck.oracles.arguments import Uneven
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Condition, Operation, Reducer, Stance
-from scattercheck.strategies.boundary import boundary_structures
+from scattercheck.strategies.covering import covering_array
 from scattercheck.strategies.search import random_structures, structures
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import build
@@ -126,7 +126,7 @@ def test_the_forms_cover_every_operation():
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_the_oracles_agree_on_boundary_cases_and_drawn_ones(name):
+def test_the_oracles_agree_on_covering_arrays_and_drawn_ones(name):
     space, tally = Space(forms=(FORMS[name],)), Counter()
 
     @settings(max_examples=15, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -135,7 +135,7 @@ def test_the_oracles_agree_on_boundary_cases_and_drawn_ones(name):
         compare_structure(structure, 0, tally)
 
     drawn()
-    for structure in boundary_structures(space):
+    for structure in covering_array(space):
         compare_structure(structure, 1, tally)
     for structure, seed in islice(random_structures(space, name), 60):
         compare_structure(structure, seed, tally)

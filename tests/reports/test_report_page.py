@@ -2,13 +2,15 @@
 
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from synthetic_results import MARKUP, detailed, finding, gated, result, showcase
+from synthetic_results import MARKUP, check, detailed, finding, gated, result, showcase
 
 from scattercheck.reports.files import write_atomic
 from scattercheck.reports.page import render_page
+from scattercheck.reports.result import Coverage
 
 VIEWS = ["overview", "findings", "matrix", "checks", "behaviours", "dtypes", "inputs", "porting", "claims"]
 
@@ -226,3 +228,12 @@ def test_a_large_report_draws_only_what_is_shown(visit):
     expect(listed(page)).to_have_count(200)
     page.get_by_label("Search").fill("f1999")
     expect(page.locator(".what")).to_have_text(["summary of f1999"])
+
+
+def test_a_green_cell_says_how_much_it_covered(visit):
+    covering = check(pairs=Coverage(met=1999, total=2000), triples=Coverage(met=1, total=4))
+    page = visit("matrix", run=replace(gated(), checks=(covering,), findings=()))
+    expect(page.get_by_role("link", name="1 conforms; 99% of pairs covered")).to_have_text("✓1/199%")
+    expect(page.locator("header")).to_contain_text("Pairs of choices covered: 99.9% in eager.")
+    go(page, "checks")
+    expect(page.locator("#view td.number")).to_have_text(["100", "10", "99%", "25%"])

@@ -40,6 +40,7 @@ class Classifier:
         self.spec = spec
         self.pool = pool
         self.kernels = Kernels(spec, pool)
+        self._working: set[tuple[str | None, ...]] = set()
 
     def prepare(self, cases: Cases) -> Trial | Skip:
         return prepare(self.spec.binding(cases.structure), cases.structure, cases.batch())
@@ -52,6 +53,8 @@ class Classifier:
         execution = self.pool.run(trial, cases)
         if (execution.error or "").startswith(f"AssertionError: {NOT_COMPILED}"):
             raise NotCompiled(NOT_COMPILED)
+        if execution.death and OUT_OF_MEMORY.search(execution.death.output) and table_size(trial) > LEAST_MEMORY:
+            return Excused(Reason.MEMORY, execution)
         lacks_kernel = self._lacks_kernel(execution)
         if not execution.failures:
             # Such an error of an invalid call is no proof of a check.
@@ -73,8 +76,15 @@ class Classifier:
 
     def _lacks_kernel(self, execution: Execution) -> bool:
         trial = execution.trial
-        raised = execution.error is not None and not execution.returned
-        return raised and self.kernels.missing(trial.binding, trial.structure) is not None
+        structure, is_valid = trial.structure, trial.demands.result is not None
+        other_index = None if has_documented_index(structure) else structure.index_dtype
+        kernel = (trial.binding.mode.name, structure.form.name, structure.dtype, other_index)
+        if execution.returned and is_valid:
+            self._working.add(kernel)
+        # The error of an invalid call is no failure either way, so any valid call that has worked will do.
+        if execution.error is None or execution.returned or (not is_valid and kernel in self._working):
+            return False
+        return self.kernels.missing(trial.binding, structure) is not None
 
     def _in_reference_mode(self, trial: Trial) -> Excused | Judged | None:
         binding = trial.binding.reference
@@ -112,7 +122,7 @@ class Classifier:
         """Why the error of a valid call says nothing about this check."""
         if not has_documented_index(trial.structure):
             return Reason.INDEX_DTYPE
-        if OUT_OF_MEMORY.search(error) and _may_exhaust_memory(trial):
+        if OUT_OF_MEMORY.search(error) and table_size(trial) > LEAST_MEMORY:
             return Reason.MEMORY
         excuse = self.kernels.stated_limit(trial.binding, trial.structure, error)
         return excuse.reason if excuse and not self.kernels.is_promised(trial.binding, trial.structure) else None
@@ -159,11 +169,11 @@ def _failed(failure: Failure, reference: Excused | Judged) -> str:
     return Reason.REFERENCE_FAILS if shared else _STANDS
 
 
-def _may_exhaust_memory(trial: Trial) -> bool:
-    """No documentation bounds memory, and some calls make a table of indices, or of an axis, against positions."""
+def table_size(trial: Trial) -> int:
+    """In bytes. No documentation bounds memory, and some calls make a table of indices, or an axis, against positions."""
     sizes = {name: prod(array.shape[1:]) for name, array in trial.demands.arguments.items()}
     addresses = sum(size for name, size in sizes.items() if not name.startswith(DATA))
     result = trial.demands.result
     positions = sizes.get("x", prod(result.shape) if result else 0)
     longest = max(trial.demands.arguments["x"].shape[1:], default=0) if "x" in sizes else 0
-    return 8 * max(addresses * max(positions, trial.batch.constants.get("count", 0)), longest**2) > LEAST_MEMORY
+    return 8 * max(addresses, longest) * int(max(positions, trial.batch.constants.get("count", 0)))

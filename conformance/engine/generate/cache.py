@@ -9,7 +9,7 @@ from scattercheck.oracles.rules import Operation, Rules
 from scattercheck.strategies.structure import Structure
 
 # In elements, each of which takes about 50 bytes with its address map. A batch also costs a fixed amount.
-ROOM = 5_000_000
+ROOM = 9_000_000
 OVERHEAD = 200
 
 

@@ -43,6 +43,13 @@ def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:
     return max(int(min(wanted, BATCH_ELEMENTS / (structure.elements + 1))), 1)
 
 
+def _twins(spec: CheckSpec) -> dict[str, str]:
+    """Where shapes are cheap: each variant that differs from a cheaper one only in a setting, with that one."""
+    variants = [variant for variant in spec.runner.modes[spec.mode.name] if variant.setting and not variant.cost.shape]
+    by_cost = sorted(variants, key=lambda variant: variant.cost.call)
+    return {v.name: next(o.name for o in by_cost if (o.program, o.lacks) == (v.program, v.lacks)) for v in variants}
+
+
 class Order:
     """`attempt` tries cases of the check. `ask_reference` makes a call in the reference mode, which costs less."""
 
@@ -70,7 +77,9 @@ class Order:
         ask = ask_reference if has_reference and self._shape > COSTLY_SHAPE else self._question
         self._ask_reference = ask_reference if has_reference else self._question
         fine = profile.triples and self._is_thorough
-        self.cover = Cover(spec.space, f"{self._seed} {self._key}", run=self._planned, ask=ask, fine=fine)
+        self.cover = Cover(
+            spec.space, f"{self._seed} {self._key}", run=self._planned, ask=ask, fine=fine, twins=_twins(spec)
+        )
 
     def run(self) -> None:
         """What the profile plans, the published examples, and then what Hypothesis draws."""

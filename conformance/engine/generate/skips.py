@@ -17,4 +17,5 @@ class Skip(StrEnum):
     UNCHECKED_RULE = "it breaks a rule that is known to go unchecked, and may corrupt the process"
     SHAPE_REFUSED = "the compiler has refused this shape"
     BATCH_ENDED = "another call of its batch ended the process or broke the compiled program"
+    MEMORY = "an earlier call ran out of memory, and a table of the same kind would take over 32 MiB"
     STALLS = "each such error stalls the framework for seconds"
