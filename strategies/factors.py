@@ -9,6 +9,7 @@ from scattercheck.strategies.labels import Role, declared, topic
 from scattercheck.strategies.sizes import CLASSES, size_class
 from scattercheck.strategies.sketch import RESHAPED
 from scattercheck.strategies.space import Form, Style
+from scattercheck.strategies.structure import Structure
 
 Item = tuple[str, Value]
 
@@ -56,6 +57,20 @@ def items_of(label: str, value: Value, fine: bool = True) -> tuple[Item, ...]:
     if name == "key":
         return ((f"key.{min(int(label.partition('.')[2]), _LAST_PART)}", value),)
     return ((re.sub(r"\d+$", "", label) if about.per_argument else name, value),)
+
+
+def can_be_blunt(item: Item) -> bool:
+    return item[0].startswith(("layout", "indices")) and item[1] not in ("contiguous", "unique")
+
+
+def blunt_choices(structure: Structure) -> list[str]:
+    """Those that an axis of size 1 leaves without effect. The call does not count for them."""
+    slots, unusual = structure.slots, structure.unusual
+    if "empty" in unusual or "flaw" in unusual:
+        return []
+    views = [f"layout.{name}" for name, view in structure.layouts.items() if not view.shows_in(slots[name].shape)]
+    is_lone = structure.choices.get("count.0") == 1 and "count.1" not in unusual
+    return [*views, "indices"] if is_lone and "indices" in unusual else views
 
 
 def is_exclusive(item: Item) -> bool:

@@ -6,8 +6,9 @@ import numpy as np
 
 from scattercheck.oracles.dtypes import Array, DType, Shape
 
-PATTERNS = ("unique", "colliding", "all the same", "sorted", "descending", "both ends")
-MASKS = ("mixed", "all true", "all false", "one true")
+PATTERNS = ("unique", "colliding", "all the same", "sorted", "descending", "both ends", "consecutive")
+WITHOUT_DUPLICATES = ("unique", "consecutive")
+MASKS = ("mixed", "all true", "all false", "one true", "few true", "most true")
 # Outliers stand in one coordinate of one index. "negative" is the range that wraps in NumPy.
 HIGH_OUTLIERS = ("just past the end", "far past the end", "beyond 32 bits", "highest of its dtype")
 LOW_OUTLIERS = ("negative", "just below -n", "lowest of its dtype")
@@ -24,6 +25,10 @@ def fill_pattern(pattern: str, size: int, lanes: int, count: int, fills: int, rn
     start = rng.integers(0, size, (fills, lanes, 1))
     if pattern == "all the same":
         return np.repeat(start, count, axis=2)
+    if pattern == "consecutive":
+        # From 0 in the first fill, and from anywhere that leaves room in the others.
+        start[0] = 0
+        return np.asarray((start % max(size - count + 1, 1) + steps) % size)
     if pattern == "unique":
         start[0] = size - count
         return np.asarray((start + steps) % size)
@@ -61,13 +66,16 @@ def plant_outliers(index: Array, outlier: str, sizes: Shape, rng: np.random.Gene
 
 
 def true_count(pattern: str, size: int) -> int:
-    return {"mixed": (size + 1) // 2, "all true": size, "all false": 0, "one true": min(size, 1)}[pattern]
+    few = -(-size // 8)
+    counts = {"all true": size, "all false": 0, "one true": min(size, 1), "few true": few, "most true": size - few}
+    return counts.get(pattern, (size + 1) // 2)
 
 
 def fill_mask(pattern: str, shape: Shape, fills: int, rng: np.random.Generator) -> Array:
     """Every fill has as many true elements as the first, so that the results have one shape."""
     size = prod(shape)
     steps = np.arange(size)
-    masks = np.tile(steps % 2 == 0 if pattern == "mixed" else steps >= size - true_count(pattern, size), (fills, 1))
+    spread = {"mixed": steps % 2 == 0, "few true": steps % 8 == 0, "most true": steps % 8 != 0}
+    masks = np.tile(spread.get(pattern, steps >= size - true_count(pattern, size)), (fills, 1))
     rng.permuted(masks[1:], axis=1, out=masks[1:])
     return masks.reshape(fills, *shape)

@@ -9,6 +9,8 @@ from scattercheck.oracles.dtypes import Array, Shape
 from scattercheck.strategies.draw import Draw
 
 LAYOUTS = ("strided", "offset", "transposed", "expanded", "transposed and expanded")
+# TensorFlow and MindSpore cannot slice a tensor of more axes.
+MOST_SLICED = 8
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,12 @@ class Layout:
     def is_partial(self) -> bool:
         """Whether the storage has elements that the view leaves out."""
         return self.name in ("offset", "strided")
+
+    def shows_in(self, shape: Shape) -> bool:
+        """Whether the elements lie otherwise than in a new tensor. Along an axis of size 1, no stride is ever taken."""
+        if self.order is not None and min(shape[0], shape[self.order[0]]) < 2:
+            return False
+        return self.name in ("offset", "transposed") or shape[self.axis] > 1
 
     def storage(self, array: Array, padding: int = 0) -> Array:
         axis = self.axis + 1
@@ -58,7 +66,7 @@ def _fitting(kinds: tuple[str, ...], rank: int, written: bool) -> tuple[str, ...
 
 def draw_layout(draw: Draw, name: str, shape: Shape, kinds: tuple[str, ...], written: bool) -> Layout | None:
     rank = len(shape)
-    if not (fitting := _fitting(kinds, rank, written)):
+    if rank > MOST_SLICED or not (fitting := _fitting(kinds, rank, written)):
         return None
     kind = draw.pick(f"layout.{name}", ("contiguous", *fitting), 0.8)
     if kind == "contiguous":

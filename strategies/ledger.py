@@ -45,7 +45,9 @@ class Ledger:
         self.item: dict[int, Item] = {}
         # The items of each factor, and those for which each test in factors.py holds.
         self.factor: dict[str, int] = {}
-        self.exclusive = self.kernel = self.sparing = self.by_extent = self.ignored = self.ones = self.sizes = 0
+        self.exclusive = self.kernel = self.sparing = self.by_extent = self.ignored = self.ones = self.bluntable = (
+            self.sizes
+        ) = 0
         # For each kind of form and each item that it has: choices that bring the item up, and then choose it.
         self.recipes: dict[tuple[str, int], Pins] = {}
         self.of_kind: dict[str, int] = {}
@@ -67,6 +69,7 @@ class Ledger:
             self.sparing |= bit * factors.is_sparing(item)
             self.by_extent |= bit * factors.is_fine(item)
             self.ignored = 0 if self.is_fine else self.by_extent
+            self.bluntable |= bit * factors.can_be_blunt(item)
             self.ones |= bit * (item[0] in factors.SMALL_SIZES)
             self.sizes |= bit * factors.is_size(item)
         return self.bit[item]
@@ -87,13 +90,15 @@ class Ledger:
         if self._last[0] is structure:
             return self._last[1]
         steps, options, row = [], structure.options, 0
+        blunt = factors.blunt_choices(structure)
         for label, value in structure.choices.items():
             # A lone option is no choice, but the lone axis of a vector is still axis 0.
             if len(options[label]) > 1 or label == "axis":
                 _, by_value, every = self.offer(label, options[label])
                 if every:
-                    steps.append((by_value[value], every))
-                    row |= by_value[value]
+                    chosen = 0 if label in blunt else by_value[value]
+                    steps.append((chosen, every))
+                    row |= chosen
         if not row & self.factor.get(SIZE_CLASS, 0):
             steps.append((self.number((SIZE_CLASS, 0)),) * 2)
         self._last = structure, steps

@@ -46,7 +46,7 @@ class Row:
         self._needed = ~ledger.factor[SIZE_CLASS]
         self._sizes = ledger.sizes | ledger.ones
         self._is_exclusive = bool(wanted & ledger.exclusive)
-        self._barred = barred | ledger.exclusive | ledger.sparing
+        self._barred = barred | ledger.exclusive | ledger.sparing | (ledger.ones if wanted & ledger.bluntable else 0)
         self._triples = ledger.triples.open if ledger.triples else None
         self._kernel = list(bits(wanted & ledger.kernel))
         sizes = dict(ledger.item[bit] for bit in bits(wanted & ledger.sizes))

@@ -53,7 +53,16 @@ def _plainer(label: str, value: Value) -> list[Pins]:
 
 
 class Shrinker:
-    def __init__(self, space: Space, start: Structure, fails: Callable[[Structure], bool], trials: int) -> None:
+    def __init__(
+        self,
+        space: Space,
+        start: Structure,
+        fails: Callable[[Structure], bool],
+        trials: int,
+        twins: Mapping[str, str] | None = None,
+    ) -> None:
+        """Of the variants in `twins`, the simplest is the one that it gives."""
+        self._twins = twins or {}
         self.space = space
         self.best = start
         self._fails = fails
@@ -154,7 +163,9 @@ class Shrinker:
                 any(self._adopt(pins) for pins in (rest | _SPARSE, rest | _ROOMY, roomy, *plainer, roomy | {"rank": 3}))
 
     def _lower(self, label: str) -> None:
-        if label in self.best.unusual and label not in _NEVER_SWAPPED:
+        if label == "variant" and self.best.variant in self._twins:
+            self._adopt({**self.best.unusual, label: self._twins[self.best.variant]})
+        elif label in self.best.unusual and label not in _NEVER_SWAPPED:
             options = self.best.options[label]
             lower = options[: options.index(self.best.choices[label])]
             if declared(label).role is Role.LARGE:
@@ -175,7 +186,7 @@ class Shrinker:
             self._lower(label)
 
     def _swap_classes(self) -> None:
-        for label in filter(is_class, list(self.best.unusual)):
+        for label in filter(is_class, {"variant": "", **self.best.unusual}):
             self._lower(label)
 
     def _unfold(self) -> None:

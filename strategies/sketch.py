@@ -134,7 +134,7 @@ class Sketch:
             return ()
         rest = tuple(self.draw.number(f"indexed size.{axis}", SMALL[:3]) for axis in range(1, depth))
         first = self._large("indexed axis", self._room // prod(rest)) or self.draw.number("indexed size.0", SMALL)
-        if count > 1 and self.pattern() == "unique":
+        if count > 1 and self.pattern() in indices.WITHOUT_DUPLICATES:
             first = max(first, -(-count // prod(rest)))
         if self._empty() == "indexed axis" or self.flaw == EMPTY_AXIS:
             first = 0

@@ -52,6 +52,14 @@ FLAWS = SmallSpace(
 )
 # And each index outside its range, in each index dtype.
 OUTLIERS = SmallSpace(_all("outlier", "index dtype"), (2,), _TENSOR, needs="outlier")
+# And each call that is invalid or empty, with enough indices for a kernel to split them: a check may then be elsewhere.
+LONG_FLAWS = SmallSpace(
+    _all("flaw", "empty", "outlier"),
+    (2,),
+    {**_TENSOR, "large index count": 4096, "indices": "colliding"},
+    one_at_a_time=(("flaw", "empty", "outlier"),),
+    needs="large index count",
+)
 SPACES = {
     "shapes": SmallSpace(_AXES | _RANK_0 | _all("empty", "special axis") | dict.fromkeys(_SIZES, (1, 2)), pins=_TENSOR),
     "broadcasts": SmallSpace(_all("axis") | _BROADCASTS, pins=_TENSOR),
@@ -121,12 +129,15 @@ def _members(space: Space, small: SmallSpace, rank: int) -> Iterator[Structure]:
 def _enumerated(space: Space, small: SmallSpace) -> list[Pins]:
     for name in small.topics:
         declared(name)
-    found: dict[tuple[str, str], Pins] = {}
+    found: dict[tuple[Value, ...], Pins] = {}
     for rank in small.ranks:
         members = list(islice(_members(space, small, rank), MOST + 1))
         for structure in members if len(members) <= MOST else ():
             # Different choices often come to the same call.
-            found.setdefault((structure.signature, structure.palette), structure.unusual)
+            found.setdefault(
+                (structure.signature, *(v for k, v in structure.choices.items() if declared(k).content)),
+                structure.unusual,
+            )
     return list(found.values())
 
 

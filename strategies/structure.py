@@ -79,8 +79,8 @@ class Structure:
         return self.choices.get(label)
 
     def plainly(self) -> "Structure":
-        """The same values, passed as the contract spells it."""
-        return replace(self, handover=Handover())
+        """The same values, passed as the contract spells it. `out` stays, as a call may refuse that for its own sake."""
+        return replace(self, handover=Handover(out=self.handover.out))
 
     def classes(self) -> Iterator[str]:
         """The classes of input that it belongs to, other than the simplest."""

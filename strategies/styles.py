@@ -24,12 +24,12 @@ _OF_DTYPE = (Condition.FLOAT_INDEX.value, Condition.NUMERIC_MASK.value, Conditio
 
 
 def with_leaves(constant: Any, change: Callable[[Any], Any]) -> Any:
-    """A constant with each integer and each Name changed. A list of integers is an index, and stays."""
+    """A constant with each integer and each Name changed. A list of integers is an index, and stays, as a bool does."""
     if isinstance(constant, slice):
         return slice(*(with_leaves(part, change) for part in (constant.start, constant.stop, constant.step)))
     if isinstance(constant, tuple) or (isinstance(constant, list) and any(isinstance(p, Name) for p in constant)):
         return type(constant)(with_leaves(part, change) for part in constant)
-    return change(constant) if isinstance(constant, int | Name) else constant
+    return change(constant) if type(constant) in (int, Name) else constant
 
 
 def leaves(constant: Any) -> list[Any]:

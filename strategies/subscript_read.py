@@ -13,6 +13,7 @@ from scattercheck.oracles.batch import Name
 from scattercheck.oracles.dtypes import Array, Shape
 from scattercheck.oracles.rules import Condition, KeyPart
 from scattercheck.oracles.subscript_read import is_oversized
+from scattercheck.strategies.indices import WITHOUT_DUPLICATES
 from scattercheck.strategies.sketch import Sketch, insert
 
 CONDITIONS = (Condition.NEGATIVE_STEP, Condition.ZERO_STEP, Condition.BROADCAST_INDEX, Condition.UNSORTED_INDICES)
@@ -75,7 +76,8 @@ def sketch(s: Sketch) -> Shape:
     s.constants["key" if "key" in s.takes else "indices"] = tuple(key)
     s.data("x", shape)
     try:
-        return () if is_oversized(shape, model) else tuple(np.broadcast_to(0, shape)[tuple(model)].shape)
+        # Elements of no bytes, so that a huge selection takes no memory.
+        return () if is_oversized(shape, model) else tuple(np.empty(shape, [])[tuple(model)].shape)
     except IndexError:
         return ()
 
@@ -92,7 +94,7 @@ def _part(s: Sketch, kind: str, number: int, size: int, picks: Shape) -> tuple[A
         return s.position(str(number), size), 0
     if kind == KeyPart.LIST.value:
         count = min(picks[-1], 64) if picks else 1
-        stride = int(s.pattern() == "unique")
+        stride = int(s.pattern() in WITHOUT_DUPLICATES)
         entries = [s.position(str(number), size), *(step * stride % max(size, 1) for step in range(count - 1))][:count]
         return entries, np.zeros(count, np.int64)
     if picks and any(name.startswith("index") for name in s.slots) and s.wants(Condition.BROADCAST_INDEX, 0.4):

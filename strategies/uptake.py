@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.combinations import bits
 from scattercheck.strategies.factors import is_doubtful
 from scattercheck.strategies.feedback import Attempt, Reach, Seen
@@ -131,8 +132,9 @@ class Uptake:
         usual = self._ledger.item[next(bits(self._dtypes & ~self.barred[way] or self._dtypes))][1]
         plain: Pins = {**PLAIN, "dtype": usual, "form": way.form.name, "variant": way.variant}
         if item & self._dtypes:
-            # Values that take all its bits, so that the same call shows whether a narrower dtype stands in for it.
+            # Values that take all its bits, and that meet, so that the same call also tests its arithmetic.
             plain["values"] = "fractions" if self._space.smooth else "fine"
+            plain["indices"] = "colliding" if way.form.rules.allows(Condition.DUPLICATES) else "unique"
         structure = build(self._space, plain | recipe)
         row = self._ledger.items(structure)
         is_plain = item and not item & self._dtypes and structure.choices == build(self._space, plain).choices

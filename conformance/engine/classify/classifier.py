@@ -112,7 +112,7 @@ class Classifier:
 
     def _beside_plain(self, trial: Trial, failure: Failure) -> str:
         """What is refused with plain arguments must be refused however the same values are passed."""
-        if failure.kind != "accepts-invalid" or not trial.structure.handover:
+        if failure.kind != "accepts-invalid" or trial.structure.plainly().handover == trial.structure.handover:
             return _ADMISSIBLE
         plain = prepare(trial.binding, trial.structure.plainly(), trial.batch.only(failure.call))
         ruling = self.execute(plain) if isinstance(plain, Trial) else None

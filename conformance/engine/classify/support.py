@@ -43,7 +43,7 @@ class SupportTable:
         if isinstance(ruling, Judged):
             if execution.returned and structure.topics <= _SIMPLEST | ARITHMETIC:
                 self.works.add(capability(structure))
-        elif structure.topics <= _SIMPLEST | {"values"}:
+        elif structure.topics <= _SIMPLEST | ARITHMETIC:
             self.refuse(capability(structure), execution.error or ruling.reason)
 
     def refuse(self, item: Capability, error: str) -> None:

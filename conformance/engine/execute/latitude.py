@@ -24,7 +24,12 @@ def constrained(batch: Batch, handover: Handover) -> Batch:
     for name, style in handover.styles.items():
         if style in SPARSE and is_inexact(arrays[name].dtype):
             # A zero that is not stored has no sign.
-            arrays = {**arrays, name: arrays[name] + np.zeros((), arrays[name].dtype)}
+            stored = arrays[name] + np.zeros((), arrays[name].dtype)
+            # Making a complex result dense multiplies it by 1, which mixes the parts of one that is not finite.
+            arrays = {
+                **arrays,
+                name: np.nan_to_num(stored, posinf=1, neginf=-1) if stored.dtype.kind == "c" else stored,
+            }
     return batch if arrays is batch.arrays else replace(batch, arrays=arrays)
 
 

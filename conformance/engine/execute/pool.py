@@ -2,7 +2,8 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,8 +18,8 @@ from scattercheck.oracles.judge import Failure, Outcome, Tensor, judge
 GROWTH = 700_000
 # Or when it has run this many batches, which bounds the call history that may have to be shrunk.
 BATCHES = 3000
-# A trial is slow if it takes this share of the time that makes a hang.
-SLOW = 1 / 6
+# A trial is slow if it takes this share of the time that makes a hang. A hasty one is then given up.
+HASTY = 1 / 6
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class WorkerPool:
         self.target = target
         self.timeout = timeout
         self.slow_trials = 0
+        self._is_hasty = False
         self._shortcuts = shortcuts
         self._address = target.guarded if guarded else target.plain
         self._inherits = inherits
@@ -107,7 +109,17 @@ class WorkerPool:
 
     def patience(self, variant: Variant) -> float:
         """The first compilation in a process takes dozens of times as long as the later ones."""
-        return self.timeout * (1 + variant.cost.shape / 40)
+        whole = self.timeout * (1 + variant.cost.shape / 40)
+        return min(whole * HASTY + variant.cost.error / 500, whole) if self._is_hasty else whole
+
+    @contextmanager
+    def hasty(self, is_hasty: bool) -> Iterator[None]:
+        """For trials whose only question is whether they fail in some other way than by a hang."""
+        self._is_hasty = is_hasty
+        try:
+            yield
+        finally:
+            self._is_hasty = False
 
     def evaluate(self, variant: Variant, source: str, expression: str) -> object:
         """Run source in the variant's worker. Gives the value of the expression, or None if either fails."""
@@ -128,7 +140,7 @@ class WorkerPool:
             broken = trial.demands.expectation.detail if trial.demands.result is None else ""
             return Execution(trial, (), [Failure("hang" if isinstance(death, Hung) else "crash", detail=broken)], death)
         finally:
-            self.slow_trials += time.monotonic() - started > self.patience(variant) * SLOW
+            self.slow_trials += time.monotonic() - started >= self.patience(variant) * (1 if self._is_hasty else HASTY)
         outcomes = read_outcomes(replies, sent)
         execution, process = Execution(trial, outcomes, judge(trial.demands, outcomes)), self._processes[variant.setup]
         if cases is not None:

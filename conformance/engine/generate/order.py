@@ -38,16 +38,9 @@ class _Over(Exception):
 def _calls(structure: Structure, cost: Cost, milliseconds: float) -> int:
     """As many fills as cost about `milliseconds`, or a twentieth of what the shape has cost."""
     # Values that go wrong only in some pairs need several fills.
-    least = 2 if structure.palette != "distinct" and cost.call < 1 else 1
+    least = 3 if structure.palette != "distinct" and cost.call < 1 else 1
     wanted = min(max(max(milliseconds, cost.shape / 20) / call_price(structure, cost), least), MOST_FILLS)
     return max(int(min(wanted, BATCH_ELEMENTS / (structure.elements + 1))), 1)
-
-
-def _twins(spec: CheckSpec) -> dict[str, str]:
-    """Where shapes are cheap: each variant that differs from a cheaper one only in a setting, with that one."""
-    variants = [variant for variant in spec.runner.modes[spec.mode.name] if variant.setting and not variant.cost.shape]
-    by_cost = sorted(variants, key=lambda variant: variant.cost.call)
-    return {v.name: next(o.name for o in by_cost if (o.program, o.lacks) == (v.program, v.lacks)) for v in variants}
 
 
 class Order:
@@ -78,7 +71,7 @@ class Order:
         self._ask_reference = ask_reference if has_reference else self._question
         fine = profile.triples and self._is_thorough
         self.cover = Cover(
-            spec.space, f"{self._seed} {self._key}", run=self._planned, ask=ask, fine=fine, twins=_twins(spec)
+            spec.space, f"{self._seed} {self._key}", run=self._planned, ask=ask, fine=fine, twins=spec.twins
         )
 
     def run(self) -> None:
@@ -110,7 +103,7 @@ class Order:
         for structure in cover.pairs():
             if self._shape > COSTLY_SHAPE:
                 self._in_same_shapes(structure)
-        for each in (small.FLAWS, small.OUTLIERS):
+        for each in (small.FLAWS, small.OUTLIERS, small.LONG_FLAWS):
             self._each(self._small(each, 1))
         if self._profile.budget is not None:
             # A profile that runs by the clock has done its own work, and goes on for its share of the time.

@@ -115,6 +115,13 @@ class CheckSpec:
             and (whole != "x" or contract.holder is Holder.TENSOR)
         )
 
+    @cached_property
+    def twins(self) -> Mapping[str, str]:
+        """Where shapes are cheap: each variant that has a setting, with the cheapest that differs only in that."""
+        variants = [v for v in self.runner.modes[self.mode.name] if v.setting and not v.cost.shape]
+        by_cost = sorted(variants, key=lambda variant: variant.cost.call)
+        return {v.name: next(o.name for o in by_cost if (o.program, o.lacks) == (v.program, v.lacks)) for v in variants}
+
     def stem(self, api: str) -> str:
         """What aliases have in common, such as scatter_add, scatter_add_ and ResourceScatterAdd."""
         name = api.rpartition(".")[2].lower().replace("_", "").removeprefix("resource")

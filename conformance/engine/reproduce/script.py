@@ -119,9 +119,11 @@ def _values(goal: Goal, admissible: Admissible, actual: Array) -> list[str]:
     dtype = BY_NAME[goal.dtype]
     wrong = np.flatnonzero(~admissible.admits(actual.ravel()))
     single = admissible.cell.size == actual.size <= WHOLE and not (admissible.radius == ANY).any()
-    # Where only the sign of a zero is wrong, == would not see it.
+    # Where only the sign of a zero is wrong, or one part of a complex NaN, array_equal would not see it.
     with np.errstate(all="ignore"):
-        signs = bool(np.isin(admissible.cell[actual.ravel()[admissible.cell] == admissible.centre], wrong).any())
+        seen = actual.ravel()[admissible.cell]
+        equal = (seen == admissible.centre) | ((seen != seen) & (admissible.centre != admissible.centre))
+        signs = bool(np.isin(admissible.cell[equal], wrong).any())
     if single and not signs:
         order = np.argsort(admissible.cell)
         centre, radius = admissible.centre[order].reshape(goal.shape), np.maximum(admissible.radius[order], 0)

@@ -51,6 +51,11 @@ class Faults(list[Fault]):
                 return fault
         return None
 
+    def with_error(self, symptom: Symptom) -> Fault | None:
+        """A new fault that refuses valid calls with the same words, and so from the same place in the framework."""
+        found = (fault for fault in self if fault.entry is None and fault.triggers and fault.symptom == symptom)
+        return next(found, None) if symptom.kind == "rejects-valid" else None
+
     def stateful(self, symptom: Symptom) -> Fault | None:
         return next((fault for fault in self if fault.is_stateful and fault.symptom == symptom.when_stateful()), None)
 

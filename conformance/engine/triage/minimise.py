@@ -46,7 +46,7 @@ class Minimiser:
         start = found.steps[self._at].structure
         self._failures = {repr(start.unusual): found}
         trials = FEW_TRIALS if found.is_stateful or found.symptom.is_unchecked_rule else TRIALS
-        self._shrinker = Shrinker(classifier.spec.space, start, self._fails, trials)
+        self._shrinker = Shrinker(classifier.spec.space, start, self._fails, trials, classifier.spec.twins)
 
     def reduced(self) -> Evidence:
         """With nothing that the failure lacks, so that the failure lies inside its trigger."""
@@ -66,7 +66,15 @@ class Minimiser:
             return seen.accounts_for(symptom) or (seen.is_unchecked_rule and seen.text == symptom.text)
 
         sweep = Shrinker(self._classifier.spec.space, found.structure, lambda s: bool(self._try(s, wanted)), TRIALS)
-        return Features(found.trial, found.failure.call).trigger(sweep.failing_options, symptom.is_unchecked_rule)
+        structure = found.structure
+
+        def options(label: str) -> tuple[str, ...]:
+            # Twins differ in how they split large work, and each takes a process of its own.
+            if label == "variant" and structure.variant in self._classifier.spec.twins and structure.elements < LARGE:
+                return structure.form.variants
+            return sweep.failing_options(label)
+
+        return Features(found.trial, found.failure.call).trigger(options, symptom.is_unchecked_rule)
 
     def _try(self, structure: Structure, wanted: Wanted) -> Evidence | None:
         if self._classifier.pool.slow_trials >= self._most_slow:
@@ -75,7 +83,8 @@ class Minimiser:
         steps[self._at] = Cases(
             structure, steps[self._at].seed, FILLS if structure.elements < LARGE else FILLS_IF_LARGE
         )
-        return rerun(self._classifier, steps, wanted, self._found.rounds, fresh=self._fresh)
+        with self._classifier.pool.hasty(self._found.failure.kind != "hang"):
+            return rerun(self._classifier, steps, wanted, self._found.rounds, fresh=self._fresh)
 
     def _fails(self, structure: Structure) -> bool:
         found = self._try(structure, alike(self._found.symptom))

@@ -133,6 +133,9 @@ class Triage:
             return fault is not owner if owner else fault is not None and fault.entry is not None
 
         minimiser = Minimiser(self._shrinking, found, fresh=fresh, foreign=is_foreign)
+        if shrink and owner is None and (same := self.faults.with_error(found.symptom)):
+            self._extend(same, found, minimiser, minimiser.reduced())
+            return True
         reduced, simplest = (minimiser.reduced(), minimiser.simplest()) if shrink else (found, found)
         fault = owner or self.faults.explaining(simplest)
         trigger = None if fault else minimiser.trigger(simplest)
@@ -148,13 +151,17 @@ class Triage:
             fault.evidence, fault.confirmation = evidence, confirmation
         if trigger is not None:
             fault.triggers.append(trigger)
+        self._extend(fault, found, minimiser, reduced)
+        return True
+
+    def _extend(self, fault: Fault, found: Evidence, minimiser: Minimiser, reduced: Evidence) -> None:
+        """Give the fault a trigger that holds the failure, unless some fault has one."""
         if self.faults.explaining(found) is None:
             fault.triggers.append(minimiser.trigger(reduced))
         if self.faults.explaining(found) is None:
             # Taking one choice away can change another, and then not even the reduced failure's trigger holds it.
             features, choices = Features(found.trial, found.failure.call), found.structure.choices
             fault.triggers.append(features.trigger(lambda label: (str(choices[label]),), False))
-        return True
 
     def _new(self, found: Evidence) -> Fault:
         symptom = found.symptom.when_stateful() if found.is_stateful else found.symptom

@@ -44,6 +44,7 @@ class Passing:
     # Source that `dense` needs.
     helper: str = ""
     # By a pattern for the end of an API's name: the keyword of each argument, as in "x=input axis=dim index".
+    # An API's whole name and a form, before that, stand for one form.
     keywords: Mapping[str, str] = field(default_factory=dict)
     # Template for a view of the elements of {} from {start} on, with {shape}. Without it, no views overlap.
     tail: str = ""
@@ -65,7 +66,7 @@ class Passing:
     def by_keyword(self, contract: Contract) -> str | None:
         """The call with keywords, if they are known."""
         for pattern, words in () if contract.recipe else self.keywords.items():
-            if re.search(rf"(^|\.)({pattern})$", contract.api):
+            if re.search(rf"(^|\.)({pattern})$", contract.api) or pattern == f"{contract.api}, {contract.form}":
                 pairs = (word.partition("=") for word in words.split())
                 return syntax.by_keyword(contract, {ours: theirs or ours for ours, _, theirs in pairs})
         return None

@@ -42,6 +42,7 @@ TENSORFLOW = Passing(
         r"sparse\.segment_\w+": "x=data rows=indices index=segment_ids",
         "dynamic_partition": "x=data index=partitions count=num_partitions",
         "dynamic_stitch": "indices pieces=data",
+        "tf.where, condition only": "x=condition",
         "where": "mask=condition updates=x x=y",
         r"numpy\.(compress|take)": "mask=condition x=a index=indices",
         "take_along_axis": "x=arr index=indices axis",

@@ -34,6 +34,7 @@ TORCH = Passing(
         "slice_scatter": "x=input updates=src axis=dim start stop=end step",
         "diagonal_scatter": "x=input updates=src offset axis=dim1 axis2=dim2",
         "fill_diagonal_": "value=fill_value wrap",
+        "torch.where, condition only": "x=condition",
         "where": "mask=condition updates=input x=other",
         "embedding": "index=input x=weight",
         "segment_reduce": "x=data string=reduce",
