@@ -9,6 +9,7 @@ import sys
 import time
 import warnings
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from statistics import median
 
@@ -18,14 +19,14 @@ from hypothesis import strategies as st
 from scattercheck.engine.classify.classifier import Classifier
 from scattercheck.engine.execute.pool import WorkerPool, read_outcomes
 from scattercheck.engine.execute.trial import Trial, prepare
-from scattercheck.engine.generate.order import search_order
 from scattercheck.engine.plan.budget import Budget
 from scattercheck.engine.plan.checks import plan
 from scattercheck.engine.plan.spec import CheckSpec
-from scattercheck.engine.reproduce.rerun import failures_in
+from scattercheck.engine.search import Search
 from scattercheck.engine.session import Session
+from scattercheck.engine.triage.triage import Triage
 from scattercheck.oracles.judge import judge
-from scattercheck.settings import PROFILES, Settings
+from scattercheck.settings import Settings
 from scattercheck.strategies.search import structures
 from scattercheck.strategies.structure import Structure
 from scattercheck.worker.calls import Interpreter
@@ -38,12 +39,17 @@ class Caught(BaseException):
     """Ends a Hypothesis run at once."""
 
 
+class _FirstFailure(Triage):
+    def consider(self, *_: object) -> bool:
+        raise Caught
+
+
 def ours(spec: CheckSpec, pool: WorkerPool) -> float:
     started = time.perf_counter()
     classifier = Classifier(spec, pool)
-    for cases in search_order(spec, Budget(0, 0, time.monotonic() + LIMIT), 0, PROFILES["quick"]):
-        if failures_in(classifier.run(cases), [cases]):
-            break
+    triage, budget = _FirstFailure(classifier, classifier, None), Budget(inf, time.monotonic() + LIMIT)
+    with suppress(Caught):
+        Search(classifier, triage, budget, Settings()).run(())
     elapsed = time.perf_counter() - started
     pool.restart()
     return elapsed

@@ -24,7 +24,8 @@ def select(args: Arguments, x: Array) -> Array:
     index, dropped = args.resolve(index, np.array(sizes, np.int64))
     strides = np.array([prod(sizes[axis + 1 :]) for axis in range(depth)], np.int64)
     groups = prod(x.shape[:paired])
-    rows = (index @ strides).reshape(groups, prod(picks))
+    # With an empty axis among them, every pick is dropped, whatever its other coordinates.
+    rows = (index @ strides).reshape(groups, prod(picks)) * all(sizes)
     found: Array = with_nowhere(x.reshape(groups, prod(sizes), prod(after)), 1)[np.arange(groups)[:, None], rows]
     if dropped is not None:
         found = np.where(dropped.any(axis=-1).reshape(*rows.shape, 1), NOWHERE, found)

@@ -106,9 +106,9 @@ def _is_unsorted(args: Arguments, indices: list[tuple[Array, int]]) -> bool:
 
 
 def is_oversized(shape: Shape, key: Sequence[Any]) -> bool:
-    """Whether the arrays in a NumPy key broadcast to too much. A column of indices and a mask can square a size."""
+    """Whether a NumPy key selects too much. A column of indices and a mask can square a size."""
     arrays = [part for part in key if isinstance(part, np.ndarray)]
-    if len(arrays) < 2:
+    if prod(array.size for array in arrays) * prod(shape) <= MOST_CELLS or not arrays:
         return False
     single: list[Any] = []
     for part in key:

@@ -1,4 +1,4 @@
-"""Covering arrays: rows until every pair of items that can occur together has, and then the triples that select a kernel.
+"""Covering arrays: rows for every pair of items that can occur together, then for the triples that select a kernel.
 
 They are made a row at a time, since only a call shows what a framework takes. A row that it refuses covers nothing, so
 the cause is looked for among plain calls, and later rows do without it.
@@ -6,6 +6,7 @@ the cause is looked for among plain calls, and later rows do without it.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from enum import IntEnum
 from heapq import heapify, heappop, heappushpop
 from random import Random
 from typing import NamedTuple
@@ -27,6 +28,18 @@ TRIES, SPARE_ROWS = 3, 60
 RIDERS = 4
 # Choices that change what is in the tensors, and so need no new compilation.
 _CONTENT = ("outlier", "indices", "mask", "values")
+
+
+class _Effort(IntEnum):
+    """The ways to make a row, from the one that closes most to the surest."""
+
+    PACKED = 0
+    # With the choices that first led to each item.
+    HINTED = 1
+    # And with no other aim.
+    LOOSE = 2
+    # From a structure that was one choice away.
+    NEAR = 3
 
 
 class Share(NamedTuple):
@@ -55,7 +68,7 @@ class Cover:
         self.uptake = Uptake(space, self._ledger, ask, twins or {})
         self._tries: Counter[int] = Counter()
         self._spare = SPARE_ROWS
-        # Combinations that only a refused way to call could have.
+        # Combinations that only a refused way to call could have, or in which an axis of size 1 undoes the other item.
         self._impossible: set[int] = set()
 
     def record(self, structure: Structure, seen: Seen) -> int:
@@ -95,6 +108,7 @@ class Cover:
             while targets := [found for source in (ordinary, ordinary, exclusive) if (found := next(source, None))]:
                 more = True
                 yield from filter(None, (self._make(table, *target) for target in targets))
+            self._ledger.look_further(self.space, self.uptake.nowhere)
 
     def triples(self) -> Iterator[Structure]:
         """Then any pairs that they have brought to light."""
@@ -113,7 +127,8 @@ class Cover:
         row = ledger.learn(structure)
         for label in (label for label in structure.choices if topic(label) in _CONTENT and not row & ledger.exclusive):
             by_value = ledger.offer(label, structure.options[label]).by_value
-            gains = {value: (ledger.pairs.open[item] & row).bit_count() for value, item in by_value.items()}
+            firsts = {item: value for value, item in reversed(by_value.items())}
+            gains = {value: (ledger.pairs.open[item] & row).bit_count() for item, value in reversed(firsts.items())}
             ranked = sorted((value for value in gains if gains[value]), key=gains.__getitem__, reverse=True)
             found += [(turn, label, value) for turn, value in enumerate(ranked)]
         for _, label, value in sorted(found, key=lambda change: change[0]):
@@ -154,7 +169,8 @@ class Cover:
         structure = self._row(table, context, whole, ways) if ways else None
         if structure is None:
             table.close(whole)
-            if not any(way.form.kind == table.near[whole].form.kind for way in ways):
+            is_blunted = whole & self._ledger.ones and whole & self._ledger.bluntable
+            if is_blunted or not any(way.form.kind == table.near[whole].form.kind for way in ways):
                 self._impossible.add(whole)
             return None
         seen = self._run(structure)
@@ -172,18 +188,25 @@ class Cover:
         """With as few choices fixed as will bring the items about."""
         ledger, near = self._ledger, table.near[whole]
         anchor = whole & ledger.exclusive or next(bits(whole & ledger.sparing or context))
-        for attempt in range(5):
-            is_near = attempt > 2
+        # Whether a view shows depends on details, which are left to chance.
+        for effort in (
+            _Effort.PACKED,
+            _Effort.HINTED,
+            *[_Effort.LOOSE] * (12 if whole & ledger.bluntable else 2),
+            _Effort.NEAR,
+        ):
+            is_near = effort is _Effort.NEAR
             usable = [way for way in ways if way.form.kind == near.form.kind] if is_near else ways
             if not usable:
                 break
             way = self._way(usable, anchor, whole)
-            wanted = whole | self._extent(whole, way, near if attempt == 3 else None)
-            wanted |= 0 if attempt > 1 else self._riders(wanted, way)
+            wanted = whole | self._extent(whole, way, near if is_near else None)
+            wanted |= self._riders(wanted, way) if effort < _Effort.LOOSE else 0
             hints = dict(near.choices) if is_near else {}
-            for bit in bits(whole) if 0 < attempt < 3 else ():
+            for bit in bits(whole) if effort in (_Effort.HINTED, _Effort.LOOSE) else ():
                 hints |= ledger.recipes.get((way.form.kind, bit), {})
-            source = self._source(anchor, wanted, hints, self.uptake.barred[way])
+            barred, greedy = self.uptake.barred[way], effort is not _Effort.LOOSE
+            source = Row(ledger, self._random, anchor=anchor, wanted=wanted, hints=hints, barred=barred, greedy=greedy)
             source.take(way.items)
             structure = build(self.space, {"form": way.form.name, "variant": way.variant}, source)
             row = ledger.items(structure)
@@ -212,13 +235,11 @@ class Cover:
             riders |= (new := max(bits(due & fitting), key=urgency))
         return riders
 
-    def _source(self, anchor: int, wanted: int, hints: dict[str, str | int], barred: int) -> Row:
-        return Row(self._ledger, self._random, anchor=anchor, wanted=wanted, hints=hints, barred=barred)
-
     def _way(self, ways: list[Way], anchor: int, whole: int) -> Way:
         if len(ways) == 1:
             return ways[0]
-        _, (number,) = self._source(anchor, whole, {}, 0).best([(way.items, [n]) for n, way in enumerate(ways)])
+        row = Row(self._ledger, self._random, anchor=anchor, wanted=whole, hints={}, barred=0)
+        _, (number,) = row.best([(way.items, [number]) for number, way in enumerate(ways)])
         return ways[number]
 
     def _extent(self, whole: int, way: Way, near: Structure | None) -> int:

@@ -32,6 +32,7 @@ _KEPT_APART = {
 }
 # And each of these numbers stands for the higher ones too.
 _HIGHEST = {"rank": 5, "axis": 3, "depth": 4, "parts": 4, "mask rank": 3, "step": 2}
+_WITHOUT_ELEMENTS = frozenset({"empty", "flaw", Condition.SCALAR_INPUT.value, Condition.ZERO_DEPTH.value})
 _WAYS_TO_PASS = ("passed as", "shared", "out", "keywords")
 _CONDITIONS = {condition.value: condition for condition in Condition}
 # The parts of a subscript from this one on are one factor.
@@ -66,7 +67,7 @@ def can_be_blunt(item: Item) -> bool:
 def blunt_choices(structure: Structure) -> list[str]:
     """Those that an axis of size 1 leaves without effect. The call does not count for them."""
     slots, unusual = structure.slots, structure.unusual
-    if "empty" in unusual or "flaw" in unusual:
+    if not _WITHOUT_ELEMENTS.isdisjoint(unusual) or unusual.get("mask") == "all false":
         return []
     views = [f"layout.{name}" for name, view in structure.layouts.items() if not view.shows_in(slots[name].shape)]
     is_lone = structure.choices.get("count.0") == 1 and "count.1" not in unusual

@@ -52,6 +52,7 @@ class Ledger:
         self.recipes: dict[tuple[str, int], Pins] = {}
         self.of_kind: dict[str, int] = {}
         self._offers: dict[tuple[str, Sequence[Value]], Offer] = {}
+        self._looked_at = 0
         self._last: tuple[Structure | None, list[tuple[int, int]]] = None, []
 
     def copy(self) -> "Ledger":
@@ -92,8 +93,7 @@ class Ledger:
         steps, options, row = [], structure.options, 0
         blunt = factors.blunt_choices(structure)
         for label, value in structure.choices.items():
-            # A lone option is no choice, but the lone axis of a vector is still axis 0.
-            if len(options[label]) > 1 or label == "axis":
+            if len(options[label]) > 1:
                 _, by_value, every = self.offer(label, options[label])
                 if every:
                     chosen = 0 if label in blunt else by_value[value]
@@ -145,6 +145,17 @@ class Ledger:
                     self.recipes.setdefault((kind, bit), before | {label: option})
             if label in structure.unusual and label not in ("form", "variant"):
                 before[label] = value
+
+    def look_further(self, space: Space, unused: int) -> None:
+        """An item that goes with most dtypes probably goes with the rest, though no row has led to both."""
+        dtypes = self.factor["dtype"] & ~unused
+        for item in bits(sum(self.item) & ~(self._looked_at | unused | self.ignored | self.factor["dtype"])):
+            known = self.pairs.known[item] & dtypes
+            if 2 * known.bit_count() > dtypes.bit_count():
+                self._looked_at |= item
+                near = self.pairs.near[item | next(bits(known))].choices
+                for dtype in bits(dtypes ^ known):
+                    self.learn(build(space, {**near, "dtype": self.item[dtype][1]}))
 
     def contexts(self, row: int) -> list[tuple[Combinations, int, int]]:
         """Each context in a row, with the items that the row gives it."""

@@ -26,7 +26,10 @@ _SIDES = {"large index count": _COUNT, "count": _COUNT, "large indexed axis": _I
 
 
 class Row:
-    """A Source. The row is for the `wanted` items, the `anchor` above all, and `hints` are choices that lead to them."""
+    """A Source for the `wanted` items, the `anchor` above all. `hints` are choices that lead to them.
+
+    Unless it is `greedy`, the other choices are left to chance.
+    """
 
     def __init__(
         self,
@@ -37,10 +40,12 @@ class Row:
         wanted: int,
         hints: Mapping[str, Value],
         barred: int,
+        greedy: bool = True,
     ) -> None:
         self._ledger = ledger
         self._random = random.random
         self._anchor = anchor
+        self._is_greedy = greedy
         self._hints = hints
         self._missing = self._have = wanted
         self._needed = ~ledger.factor[SIZE_CLASS]
@@ -96,6 +101,8 @@ class Row:
     def best(self, levels: Sequence[Level], *, plain: bool = False) -> Level:
         """Where none closes anything: the first if `plain`, and otherwise any."""
         partners, anchor, have, ahead = self._ledger.pairs.open.get, self._anchor, self._have, self._ahead
+        if not self._is_greedy:
+            return levels[0 if plain else self._any(len(levels))]
         if self._is_exclusive:
             due = partners(anchor, 0)
             tied = [level for level in levels if level[0] & due]

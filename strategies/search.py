@@ -99,6 +99,11 @@ def random_structures(space: Space, key: str) -> Iterator[tuple[Structure, int]]
             yield build(space, choices), random.getrandbits(32)
 
 
+def varied(space: Space, structure: Structure, random: Random) -> Structure:
+    kept = {label: value for label, value in structure.choices.items() if random.random() < KEPT}
+    return build(space, kept, at_random(random))
+
+
 class _Escape(BaseException):
     """Carries an exception past Hypothesis, which would take it for a failing example and run that again."""
 
@@ -136,13 +141,12 @@ class Guide:
         raise self._error
 
     def _example(self, structure: Structure) -> None:
-        key, source = repr(structure.unusual), at_random(self._random)
+        key = repr(structure.unusual)
         if key not in self._scores:
             try:
                 self._scores[key] = self.score(structure)
                 for _ in range(VARIATIONS):
-                    kept = {label: v for label, v in structure.choices.items() if self._random.random() < KEPT}
-                    self.score(build(self._space, kept, source))
+                    self.score(varied(self._space, structure, self._random))
             except Exception as error:
                 self._error = error
                 raise _Escape from None

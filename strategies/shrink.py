@@ -3,10 +3,11 @@
 It works on named choices, and under a limit on trials: one may cost a process or a compilation.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import chain, product
 from math import prod
+from random import Random
 
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.draw import Value
@@ -28,6 +29,7 @@ _SPARSE: Pins = {"indexed size.0": 3}
 _ROUND = {0, *EDGES, *(edge + 1 for edge in EDGES[1:] if edge not in (512, 1024, 4096)), 600}
 # The plainest first.
 _EXTENTS = ("large indexed axis", "large index count", "large other axis", "large outer axis")
+_OTHER_RANKS = (2, 3, 2, 3, 2)
 _INDIRECT = ("flaw", "example", Condition.SCALAR_INPUT.value, Condition.ZERO_DEPTH.value)
 
 
@@ -86,7 +88,7 @@ class Shrinker:
             for pins, label in product(implied, self._split()[1]):
                 traded = self._without(label) | pins
                 if label in self.best.unusual and label not in pins and self._is_drawn(traded, pins):
-                    self._adopt(traded)
+                    any(self._adopt(way) for way in chain([traded], self._other_details(traded)))
         steps = (self._drop_classes, self._unfold, self._trade_classes, self._lower_numbers, self._swap_classes)
         return self._until_stable(*steps)
 
@@ -159,8 +161,19 @@ class Shrinker:
             if label in self.best.unusual and (label.startswith("values.") or not declared(label).content):
                 rest = self._without(label)
                 roomy = {"rank": 2} | rest | _ROOMY
-                plainer = [way | pins for way in _plainer(label, value) for pins in (rest, roomy)[label != "flaw" :]]
-                any(self._adopt(pins) for pins in (rest | _SPARSE, rest | _ROOMY, roomy, *plainer, roomy | {"rank": 3}))
+                bases = (roomy,) if label in _INDIRECT[1:] or label == "mask" else (rest, roomy)
+                plainer = [way | pins for way in _plainer(label, value) for pins in bases]
+                ways = chain((rest | _SPARSE, rest | _ROOMY, roomy, *plainer), self._other_details(rest))
+                any(self._adopt(pins) for pins in ways)
+
+    def _other_details(self, pins: Pins) -> Iterator[Pins]:
+        """Without a class, sizes and positions may mean something else. These keep only the other classes."""
+        random, classes = Random(0), {label: value for label, value in pins.items() if is_class(label)}
+
+        def source(label: str, options: Sequence[Value], usual: float | None) -> int:
+            return 0 if is_class(label) else random.randrange(len(options))
+
+        return (build(self.space, classes | {"rank": rank}, source).unusual for rank in _OTHER_RANKS)
 
     def _lower(self, label: str) -> None:
         if label == "variant" and self.best.variant in self._twins:

@@ -79,7 +79,7 @@ class Structure:
         return self.choices.get(label)
 
     def plainly(self) -> "Structure":
-        """The same values, passed as the contract spells it. `out` stays, as a call may refuse that for its own sake."""
+        """The same values, passed as the contract spells it. `out` stays, as a call may be refused for that."""
         return replace(self, handover=Handover(out=self.handover.out))
 
     def classes(self) -> Iterator[str]:

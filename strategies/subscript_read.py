@@ -76,8 +76,7 @@ def sketch(s: Sketch) -> Shape:
     s.constants["key" if "key" in s.takes else "indices"] = tuple(key)
     s.data("x", shape)
     try:
-        # Elements of no bytes, so that a huge selection takes no memory.
-        return () if is_oversized(shape, model) else tuple(np.empty(shape, [])[tuple(model)].shape)
+        return () if is_oversized(shape, model) else tuple(np.broadcast_to(0, shape)[tuple(model)].shape)
     except IndexError:
         return ()
 

@@ -25,7 +25,7 @@ class Way:
 
 
 class Uptake:
-    """An item that a plain call is refused for is barred from later rows. One that leaves it no meaning is exclusive."""
+    """An item that a plain call is refused for is barred from rows. One that leaves it no meaning is exclusive."""
 
     def __init__(self, space: Space, ledger: Ledger, ask: Attempt, twins: Mapping[str, str]) -> None:
         self._space = space

@@ -13,6 +13,7 @@ from scattercheck.engine.execute.pool import WorkerPool
 from scattercheck.engine.generate.cases import Cases
 from scattercheck.engine.generate.skips import Skip
 from scattercheck.engine.plan.checks import Key
+from scattercheck.engine.search import Search
 from scattercheck.engine.session import Session
 from scattercheck.modes.variant import Excuse
 from scattercheck.settings import Settings
@@ -92,17 +93,16 @@ def test_what_is_skipped_and_why(rule):
 
 @pytest.mark.parametrize(
     ("function", "mode"),
-    [("no_float16", "eager"), ("aborts_at_rank_3", "eager"), ("take", "grad"), ("eager_always_wrong", "compiled")],
+    [("no_float16", "eager"), ("aborts_at_rank_3", "eager"), ("take", "sequence"), ("eager_always_wrong", "compiled")],
 )
 def test_each_case_is_counted_once(monkeypatch, function, mode):
     drawn = []
 
-    def one_call_each(*arguments, real=check.search_order):
-        for cases in real(*arguments):
-            drawn.append(cases)
-            yield cases._replace(calls=1)
+    def one_call_each(search, cases, real=Search._attempt):
+        drawn.append(cases)
+        return real(search, cases._replace(calls=1))
 
-    monkeypatch.setattr(check, "search_order", one_call_each)
+    monkeypatch.setattr(Search, "_attempt", one_call_each)
     settings = Settings(modes=(mode,))
     with Session([target([contract(f"planted_regressions.{function}", nb.take, "op")])], settings) as session:
         spec, started = session.spec(Key("planted", "op", mode)), session.started["planted"]
@@ -114,7 +114,7 @@ def test_each_case_is_counted_once(monkeypatch, function, mode):
 
 def test_a_check_that_stops_after_many_deaths_says_so():
     (done,) = run(
-        target([contract("planted_regressions.always_aborts", nb.take)]), modes=("graph",), profile="ci"
+        target([contract("planted_regressions.always_aborts", nb.take)]), modes=("grad",), profile="ci"
     ).checks
     assert done.verdict == "inconclusive"
     assert "60 calls had ended in a crash" in done.cut_short

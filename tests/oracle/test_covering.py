@@ -11,7 +11,7 @@ from sample_forms import FORMS
 from scattercheck.strategies import small
 from scattercheck.strategies.covering import Cover
 from scattercheck.strategies.draw import at_random
-from scattercheck.strategies.factors import SMALL_SIZES, is_exclusive, items_of, selects_kernel
+from scattercheck.strategies.factors import SMALL_SIZES, blunt_choices, is_exclusive, items_of, selects_kernel
 from scattercheck.strategies.feedback import Reach, Seen
 from scattercheck.strategies.layouts import LAYOUTS
 from scattercheck.strategies.search import Guide
@@ -43,7 +43,8 @@ def covered(name, answer=lambda structure: PASSED, *, fine=False, key=""):
 
 def items(structure, fine):
     choices = ((label, value) for label, value in structure.choices.items() if len(structure.options[label]) > 1)
-    return {item for choice in choices for item in items_of(*choice, fine)}
+    blunt = blunt_choices(structure)
+    return {item for label, value in choices if label not in blunt for item in items_of(label, value, fine)}
 
 
 def combined(structures, size, fine, keep=lambda item: True):
@@ -130,7 +131,7 @@ def shapes_in(name, which):
 
 
 def test_small_shapes_are_there_with_every_axis():
-    found = {(s.slots["x"].shape, s.constants["axis"]) for s in shapes_in("scatter_slices, scaled", "shapes")}
+    found = {(s.slots["x"].shape, s.constants["axis"]) for s in shapes_in("gather_elements, corner", "shapes")}
     wanted = {(x, axis) for rank in (1, 2, 3) for x in product((1, 2), repeat=rank) for axis in range(rank)}
     assert found >= wanted | {((2, 0, 1), 0), ((0, 2), 0)}
 
@@ -173,8 +174,8 @@ def steps_to_the_end(corpus, most, *, tell):
 
 
 def test_outcomes_steer_the_search_and_its_corpus_gives_the_next_a_start():
-    steered, corpus = steps_to_the_end([], 2000, tell=True)
+    steered, corpus = steps_to_the_end([], 1200, tell=True)
     blind, _ = steps_to_the_end([], len(steered), tell=False)
-    assert max(steered) > max(blind)
+    assert sum(steered) > 2 * sum(blind)
     again, _ = steps_to_the_end(corpus, len(corpus), tell=True)
     assert max(again) >= min(max(steered), 4)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 from itertools import islice
+from random import Random
 
 import ml_dtypes
 import numpy as np
@@ -20,7 +21,7 @@ from scattercheck.oracles.rules import Condition
 from scattercheck.strategies import limits, small
 from scattercheck.strategies.covering import covering_array
 from scattercheck.strategies.layouts import LAYOUTS
-from scattercheck.strategies.search import random_structures
+from scattercheck.strategies.search import random_structures, varied
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import build
 from scattercheck.strategies.values import palettes
@@ -143,7 +144,8 @@ def broadcast_classes(arguments, shape):
 def reached(name, where):
     """The classes among the planned cases, or among the first random ones."""
     form, found = FORMS[name], set()
-    drawn = islice(random_structures(space(name), "classes"), 1500)
+    random, parents = Random(0), islice(random_structures(space(name), "classes"), 150)
+    drawn = ((varied(space(name), parent, random), seed) for parent, seed in parents for _ in range(20))
     for structure, seed in drawn if where == "random" else ((s, 0) for s in planned(name)):
         batch = structure.fill(seed, 1 if structure.elements > 500 else 2)
         for fill in range(batch.fills):
@@ -209,7 +211,9 @@ def test_every_kind_of_broadcast():
 
 
 def test_python_scalars_have_each_type_and_special_value():
-    scalars = [s.constants["value"] for s in planned("where, fill")]
+    name = "where, fill"
+    members = small.members(space(name), FORMS[name], small.SPACES["Python scalars"])
+    scalars = [s.constants["value"] for s in (build(space(name), pins) for pins in members)]
     assert {type(value) for value in scalars} == {bool, int, float, complex}
     assert not {"nan", "inf", "-0.0", "0.1"} - set(map(repr, scalars))
 
@@ -279,9 +283,11 @@ def test_a_subscript_meets_the_classes_of_index_both_bare_and_in_a_tuple(parts):
     found = set()
     for structure in planned("subscript_write, assign"):
         arguments = case(structure.fill(0, 1), 0)
-        index, x = arguments.get("index0"), arguments["x"]
-        if len(arguments["key"]) == parts and index is not None and index.size and x.ndim:
-            found |= {label for label, holds in index_classes(index, len(x)) if holds}
+        for axis, part in enumerate(key := arguments["key"]):
+            index, x = arguments.get(repr(part)), arguments["x"]
+            is_on_its_axis = all(isinstance(p, slice | list) or repr(p).startswith("index") for p in key[: axis + 1])
+            if len(key) == parts and is_on_its_axis and index is not None and index.size and x.ndim > axis:
+                found |= {label for label, holds in index_classes(index, x.shape[axis]) if holds}
     assert found >= {"negative", "just past the end"}
 
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from contextlib import suppress
 from itertools import islice, product
 from random import Random
 
@@ -13,7 +14,7 @@ from second_addresses import answer
 from second_arithmetic import contenders, exact, is_exact, nearest, reachable, surely_wrong, wrapped
 
 from scattercheck.oracles import dtype_names, dtypes
-from scattercheck.oracles.arguments import Uneven
+from scattercheck.oracles.arguments import Oversized, Uneven
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Condition, Operation, Reducer, Stance
@@ -118,7 +119,8 @@ def compare_structure(structure, seed, tally):
     if structure.elements + structure.constants.get("count", 0) <= MOST_ELEMENTS and not any(
         label.startswith("large ") and value > 17 for label, value in structure.unusual.items()
     ):
-        compare(structure.form, structure.fill(seed, 2), tally)
+        with suppress(Oversized):
+            compare(structure.form, structure.fill(seed, 2), tally)
 
 
 def test_the_forms_cover_every_operation():

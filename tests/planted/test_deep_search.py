@@ -8,14 +8,14 @@ from planted_runner import contract, run, target
 from scattercheck.config import Options
 from scattercheck.reports.summary import render_summary
 
-TAKE = target([contract("numpy_backend.take", nb.take)])
+TAKE = target([contract("planted_modes.take", nb.take)])
 
 
 def test_each_check_reports_the_share_that_it_covered():
-    result = run(TAKE, modes=("eager", "session"))
-    eager, session = result.checks
+    result = run(TAKE, modes=("eager", "graph"))
+    eager, graph = result.checks
     assert eager.pairs.met >= 0.99 * eager.pairs.total > 2000
-    assert 0 < session.pairs.met < session.pairs.total / 2
+    assert 0 < graph.pairs.met < graph.pairs.total / 2
     assert "Pairs of choices covered" in render_summary(result)
 
 
@@ -26,11 +26,11 @@ def test_only_deep_has_a_corpus(tmp_path):
 
 def test_deep_starts_from_its_corpus_and_outlives_a_damaged_one(tmp_path):
     def deep():
-        (check,) = run(TAKE, modes=("session",), profile="deep", budget=2, corpus=tmp_path).checks
+        (check,) = run(TAKE, modes=("graph",), profile="deep", budget=2, corpus=tmp_path).checks
         assert check.cases
         return json.loads(path.read_text())
 
-    path = tmp_path / "planted-numpy_backend.take-session.json"
+    path = tmp_path / "planted-planted_modes.take-graph.json"
     path.write_text('[{"dtype": "int8"')
     assert deep()
     # No search would come upon it by chance.

@@ -38,11 +38,17 @@ def _undocumented(binding: Binding, handover: Handover) -> list[Style]:
     return [style for name, style in handover.styles.items() if not is_documented(binding.contract, name, style)]
 
 
+def writes_what_it_reads(binding: Binding, handover: Handover) -> bool:
+    """No page says what comes of that."""
+    is_shared = bool(handover.shared) and binding.contract.writes in SHARED[handover.shared][:2]
+    return is_shared or handover.out is Out.INPUT
+
+
 def stance_taken(expectation: Expectation, binding: Binding, handover: Handover) -> Expectation:
     """A call that no page allows may raise. If it returns, only the result of the plain call makes sense."""
-    overlaps = bool(handover.shared) and binding.contract.writes in SHARED[handover.shared][:2]
-    odd_outs = (Out.WRONG_SIZE, Out.INPUT, *([] if binding.runner.passing.resizes_out else [Out.EMPTY]))
-    is_open = overlaps or handover.out in odd_outs or _undocumented(binding, handover)
+    is_open = (
+        writes_what_it_reads(binding, handover) or handover.out is Out.WRONG_SIZE or _undocumented(binding, handover)
+    )
     is_valid = expectation.stance is Stance.VALID
     return replace(expectation, stance=Stance.OPTIONAL) if is_open and is_valid else expectation
 

@@ -140,6 +140,8 @@ def prepare(binding: Binding, structure: Structure, batch: Batch) -> Trial | Ski
     if handover:
         if Style.RAGGED in handover.styles.values() and result is not None and 0 in result.shape:
             return Skip.EMPTY_RAGGED
+        if mode.times(variant) > 1 and latitude.writes_what_it_reads(binding, handover):
+            return Skip.ONLY_VALID
         spelt = spelling(binding, structure, batch)
         if spelt.is_single and batch.fills > structure.examples:
             return prepare(binding, structure, batch.only(0, structure.examples))

@@ -25,6 +25,8 @@ ROW_FILLS, FILLS = 0.1, (0.4, 6)
 STRUCTURES_PER_MILLISECOND = 1000
 # However late it is, a check makes so many calls.
 FIRST_CALLS = 5
+# Of the plain call, in a mode with cheap shapes: three outliers, and as many patterns and palettes.
+FIRST_VARIATIONS = 9
 # An alias or a sibling gets one in so many members of each small space.
 STRIDE = 8
 # The limits of dtypes up to this one are cheap to reach.
@@ -92,8 +94,13 @@ class Order:
         cover, uptake, space = self.cover, self.cover.uptake, self._spec.space
         for form, variant, _ in uptake.working() if space.threaded else ():
             self._each({**pins, "form": form.name, "variant": variant} for pins in limits.CONTENDED)
-        if self._shape > COSTLY_SHAPE:
-            self._in_same_shapes(build(space, {**small.PLAIN, "key.0": "tensor"}), is_first=True)
+        is_costly = self._shape > COSTLY_SHAPE
+        # Where the pairs will not all be met, the plain call with each outlier comes first.
+        if not self._is_thorough and cover.try_(plain := build(space, {**small.PLAIN, "key.0": "tensor"})).judged:
+            self._in_same_shapes(plain, None if is_costly else FIRST_VARIATIONS)
+        if is_costly:
+            # Whether a compiler keeps double precision.
+            self._each([{**small.PLAIN, "key.0": "tensor", "dtype": "float64", "values": "fractions"}])
         else:
             uptake.ask_dtypes(of_every_way=False)
         uptake.ask_doubtful(self._ask_reference)
@@ -101,8 +108,8 @@ class Order:
         if is_first_check:
             self._each(self._at_limits(0, NEAR_LIMIT))
         for structure in cover.pairs():
-            if self._shape > COSTLY_SHAPE:
-                self._in_same_shapes(structure)
+            if is_costly:
+                self._in_same_shapes(structure, int(self._shape / 3))
         for each in (small.FLAWS, small.OUTLIERS, small.LONG_FLAWS):
             self._each(self._small(each, 1))
         if self._profile.budget is not None:
@@ -122,11 +129,10 @@ class Order:
             if self.cover.uptake.takes(structure):
                 self.cover.try_(structure)
 
-    def _in_same_shapes(self, structure: Structure, *, is_first: bool = False) -> None:
+    def _in_same_shapes(self, structure: Structure, most: int | None) -> None:
         """Other values and indices cost no compilation."""
-        if not is_first or self.cover.try_(structure).judged:
-            for other in islice(self.cover.same_shapes(structure), None if is_first else int(self._shape / 8)):
-                self.cover.try_(other)
+        for other in islice(self.cover.same_shapes(structure), most):
+            self.cover.try_(other)
 
     def _at_limits(self, above: int, most: int) -> Iterator[small.Pins]:
         """Each reducer counts for itself, while the forms of a call share their indexing."""

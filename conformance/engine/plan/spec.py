@@ -97,7 +97,7 @@ class CheckSpec:
                 styles=passing.styles(contract, self.mode.name),
                 shares=self._shares(contract),
                 has_keywords=passing.by_keyword(contract) is not None,
-                has_out=contract.writes == "out" and not contract.recipe,
+                has_out=contract.writes == "out" and not contract.recipe and passing.resizes_out,
             )
             for name, contract in self.contracts.items()
         )
@@ -109,7 +109,9 @@ class CheckSpec:
         parts |= {"index1"} if parts & {"key", "indices"} else set()
         return tuple(
             name
-            for name, (part, whole, inside) in (() if contract.recipe else SHARED.items())
+            for name, (part, whole, inside) in (
+                () if contract.recipe or not self.runner.passing.offers else SHARED.items()
+            )
             if part in parts
             and (self.runner.passing.tail or not inside)
             and (whole != "x" or contract.holder is Holder.TENSOR)

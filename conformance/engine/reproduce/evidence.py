@@ -4,11 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from scattercheck.engine.execute.latitude import writes_what_it_reads
 from scattercheck.engine.execute.pool import Execution
 from scattercheck.engine.execute.trial import Trial
 from scattercheck.engine.generate.cases import Cases
 from scattercheck.oracles.judge import FATAL, Failure
 from scattercheck.oracles.rules import Stance
+from scattercheck.strategies.sharing import SHARED
 from scattercheck.strategies.structure import Structure
 
 _ABOUT_INDICES = ("bad_index", "negative_index")
@@ -52,6 +54,9 @@ def symptom_of(failure: Failure, trial: Trial) -> Symptom:
         return Symptom(kind, _ABOUT_INDICES[0])
     if kind in ("accepts-invalid", *FATAL):
         return Symptom(kind, rule)
+    if kind == "mutates-input" and (shared := trial.structure.handover.shared) and where == SHARED[shared].whole:
+        # The tensor is two arguments, and is changed as the second.
+        where = SHARED[shared].part
     # Of several wrong outputs, such as gradients, the values decide which is seen first. So they are not told apart.
     return Symptom(kind, "" if isinstance(where, int) else re.sub(r"\d", "", where))
 
@@ -72,7 +77,9 @@ class Evidence:
 
     @property
     def is_violation(self) -> bool:
-        """To accept what the reference mode refuses is only a difference, if the documentation calls it undefined."""
+        """Two things are only differences: a result that shows an overlap, and taking a call that is undefined."""
+        if self.failure.kind == "wrong-value" and writes_what_it_reads(self.trial.binding, self.structure.handover):
+            return False
         return self.failure.kind != "accepts-invalid" or self.trial.demands.expectation.stance is not Stance.UNDEFINED
 
     @property

@@ -48,7 +48,7 @@ class Passing:
     keywords: Mapping[str, str] = field(default_factory=dict)
     # Template for a view of the elements of {} from {start} on, with {shape}. Without it, no views overlap.
     tail: str = ""
-    # The documentation says that an `out` without elements is resized.
+    # The documentation says that an `out` without elements is resized. Without that, `out` always fits.
     resizes_out: bool = False
 
     def styles(self, contract: Contract, mode: str) -> Styles:
