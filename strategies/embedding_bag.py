@@ -3,7 +3,8 @@
 from math import prod
 
 from scattercheck.strategies.segment import draw_bounds
-from scattercheck.strategies.sketch import SMALL, Sketch
+from scattercheck.strategies.sizes import SMALL
+from scattercheck.strategies.sketch import Sketch
 
 CONDITIONS = ()
 

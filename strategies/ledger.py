@@ -147,7 +147,13 @@ class Ledger:
                 before[label] = value
 
     def look_further(self, space: Space, unused: int) -> None:
-        """An item that goes with most dtypes probably goes with the rest, though no row has led to both."""
+        """For pairs that no row has led to: of an exclusive item, and of one that goes with most dtypes."""
+        form = space.forms[0]
+        for one in bits(self.of_kind[form.kind] & self.exclusive & ~(self._looked_at | unused)):
+            self._looked_at |= one
+            for other in bits(self.of_kind[form.kind] & ~(self.exclusive | self.sizes | unused)):
+                if not self.pairs.known[one] & other:
+                    self.learn(build(space, self.recipes[form.kind, other] | self.recipes[form.kind, one]))
         dtypes = self.factor["dtype"] & ~unused
         for item in bits(sum(self.item) & ~(self._looked_at | unused | self.ignored | self.factor["dtype"])):
             known = self.pairs.known[item] & dtypes

@@ -16,6 +16,8 @@ ANCHOR = 6
 AHEAD = 0.15
 # For each size class of the items that a row must have: the elements that a tensor keeps to, as far as they allow it.
 ELEMENTS = dict(zip(CLASSES, (2048, 2048, 2048, 12_000, 80_000), strict=True))
+# With the top class on every extent, the one below need not reach far.
+FINE_ELEMENTS = ELEMENTS | {CLASSES[-2]: 5000}
 # An axis of size 1 blunts the choices beside it, so it has to close so many pairs.
 ONE = 2.5
 # Above so many elements, a small size is no larger than it has to be.
@@ -55,7 +57,7 @@ class Row:
         self._triples = ledger.triples.open if ledger.triples else None
         self._kernel = list(bits(wanted & ledger.kernel))
         sizes = dict(ledger.item[bit] for bit in bits(wanted & ledger.sizes))
-        self._room = ELEMENTS[max(map(int, (0, *sizes.values())))]
+        self._room = (FINE_ELEMENTS if ledger.is_fine else ELEMENTS)[max(map(int, (0, *sizes.values())))]
         # The size of each extent that is chosen or wanted, and their product on each side.
         self._held: dict[str, int] = {}
         self._extents = [1, 1, 1]

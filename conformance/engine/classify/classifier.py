@@ -170,7 +170,7 @@ def _failed(failure: Failure, reference: Excused | Judged) -> str:
 
 
 def table_size(trial: Trial) -> int:
-    """In bytes. No documentation bounds memory, and some calls make a table of indices, or an axis, against positions."""
+    """In bytes. No page bounds memory, and some calls make a table of indices, or of an axis, against positions."""
     sizes = {name: prod(array.shape[1:]) for name, array in trial.demands.arguments.items()}
     addresses = sum(size for name, size in sizes.items() if not name.startswith(DATA))
     result = trial.demands.result

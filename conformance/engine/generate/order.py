@@ -64,7 +64,7 @@ class Order:
         self._is_thorough = is_thorough(spec)
         self._shape = shape_price(spec)
         self._tried = 0
-        # Aliases of an API meet the same cases, and so share the oracle's work. Where there are few, they share them out.
+        # Aliases meet the same cases, and so share the oracle's work. Where cases are few, they share those out.
         alias = spec.alias * (self._shape > COSTLY_SHAPE)
         self._key = f"{spec.mode.name} {spec.space.forms[0].operation} {alias}"
         self._seed = settings.seed * profile.fresh

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from math import pow
 
 from scattercheck.engine.plan.spec import CheckSpec
 from scattercheck.modes.variant import Cost
@@ -41,14 +42,14 @@ def shape_price(spec: CheckSpec) -> float:
 
 def planned_work(spec: CheckSpec, profile: Profile) -> float:
     """In the milliseconds of the cost model. A thorough check is not held to it."""
-    forms = max(len(spec.contracts), 1)
+    forms = pow(max(len(spec.contracts), 1), 0.35)
     if is_thorough(spec):
-        return (ALL_TRIPLES if profile.triples else ALL_PAIRS) * forms**0.35
+        return (ALL_TRIPLES if profile.triples else ALL_PAIRS) * forms
     shape = shape_price(spec)
     # Other modes run kernels that the eager check has already searched, unless there is no such check.
     alone = all(binding.reference is None for binding in spec.bindings.values())
     # Where a shape costs half a second, even a few dozen rows are beyond any profile.
-    total = (profile.other_modes + profile.shapes * min(shape, 50 + shape / 4)) * forms**0.35
+    total = (profile.other_modes + profile.shapes * min(shape, 50 + shape / 4)) * forms
     total *= 1 if not alone else 2 if shape else 3
     total *= spec.mode.work
     # Siblings have their own derivatives, and share the rest of what a mode adds.
