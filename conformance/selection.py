@@ -47,6 +47,5 @@ def baseline_of(options: Options) -> Baseline | None:
 
 def with_ports(result: Result) -> Result:
     """Add how to write each of its APIs in the other frameworks."""
-    apis = {check.api for check in result.checks}
-    ports = sorted((port for port in all_ports() if port.api in apis), key=lambda port: port.api)
+    ports = sorted(all_ports(frozenset(check.api for check in result.checks)), key=lambda port: port.api)
     return replace(result, ports=tuple(ports))

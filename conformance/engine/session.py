@@ -12,6 +12,7 @@ from typing import Self
 
 from hypothesis.configuration import set_hypothesis_home_dir
 
+from scattercheck import environments
 from scattercheck.engine.check import CheckResult, blank, is_complete, run_check
 from scattercheck.engine.describe.compare import Comparer
 from scattercheck.engine.execute.health import StartedTarget, examine
@@ -84,8 +85,8 @@ class Session:
 
     def _work(self, task: Task) -> CheckResult:
         key, deadline, _ = task
-        # Hypothesis would leave a folder in the user's working directory.
-        set_hypothesis_home_dir(self._folder / "hypothesis")
+        # Hypothesis would leave a folder in the user's working directory. In a clone, its cache saves half a second.
+        set_hypothesis_home_dir(environments.home().with_name("hypothesis"))
         target = self.started[key.target]
         expected = self._baseline.for_check(target.info, key.api, key.mode) if self._baseline else None
         compare = self._comparer.elsewhere

@@ -107,11 +107,13 @@ def ports_of(original: Contract, framework: str, to_framework: str) -> Iterator[
 
 
 @cache
-def all_ports() -> tuple[Port, ...]:
+def all_ports(apis: frozenset[str] | None = None) -> tuple[Port, ...]:
+    """Of these APIs, or of every one."""
     return tuple(
         port
         for name, runner in runners().items()
-        for forms in runner.contracts.values()
+        for api, forms in runner.contracts.items()
+        if apis is None or api in apis
         for form in distinct_forms(forms)
         for other in runners()
         if other != name and not form.recipe

@@ -27,7 +27,7 @@ def test_uncovered_leaves_out_contracts_and_their_aliases(shell):
 
 def test_uncovered_looks_into_a_real_framework(plain_shell, target):
     names = plain_shell(f"list --uncovered --target torch@{target('torch').python}").splitlines()
-    assert "torch.as_strided_scatter" in names
+    assert "torch.batch_norm_gather_stats" in names
     assert not {"torch.scatter_add", "torch.add"} & set(names)
 
 

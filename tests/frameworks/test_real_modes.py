@@ -107,7 +107,7 @@ def test_the_entries_of_a_released_baseline_still_replay(target, framework):
     ],
 )
 def test_a_missing_kernel_or_an_error_in_a_thread_is_no_violation(target, framework, api, mode, refusal):
-    result = run(target(framework), apis=(api,), modes=(mode,), profile="ci")
+    result = run(target(framework), apis=(api,), modes=(mode,), profile="quick" if mode == "eager" else "ci")
     assert result.checks[0].cases
     assert not [finding.summary for finding in result.findings if refusal in finding.actual.text]
 

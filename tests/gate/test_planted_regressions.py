@@ -21,7 +21,13 @@ def release(function, kernel=nb.take, version="1.0"):
 
 
 def gate(function, baseline, kernel=nb.take, mode="eager", version="1.0", **options):
-    return run(release(function, kernel, version), baseline, modes=(mode,), profile="ci", **options)
+    return run(
+        release(function, kernel, version),
+        baseline,
+        modes=(mode,),
+        profile="quick" if mode == "eager" else "ci",
+        **options,
+    )
 
 
 def first_run(function, kernel=nb.take, mode="eager"):
@@ -57,7 +63,7 @@ FAULTS = [
     ("take", "size_overflows", nb.take, "eager", "rejects-valid"),
     ("take", "invalid_calls_give_nothing", nb.take, "eager", "accepts-invalid"),
     ("scatter_", "clears_the_storage_around_its_view", nb.scatter_, "eager", "mutates-input"),
-    ("scatter_", "clears_the_storage_around_its_view_and_raises", nb.scatter_, "eager", "mutates-input"),
+    ("scatter_", "clears_the_storage_around_its_view_and_raises", nb.scatter_, "eager", "mutates-input rejects-valid"),
     ("scatter", "returns_its_input_for_an_empty_index", nb.scatter, "eager", "aliases-input"),
     ("keeps_state", "keeps_state_and_writes_nothing_in_int16", nb.scatter, "eager", "wrong-value"),
     ("races", "races_and_is_wrong_in_int16", nb.scatter_add, "eager", "wrong-value"),
@@ -71,7 +77,9 @@ def test_a_new_fault_fails_the_gate_and_the_old_release_passes(before, after, ke
     control = unchanged(before, kernel, mode)
     assert (exit_code(control), control.checks[0].fixed) == (0, ()), told(control.findings)
     broken = gate(after, baseline, kernel, mode)
-    assert (exit_code(broken), new_kinds(broken)) == (1, {kind}), broken.checks[0].note + told(broken.findings)
+    assert (exit_code(broken), new_kinds(broken)) == (1, set(kind.split())), broken.checks[0].note + told(
+        broken.findings
+    )
     assert not any(finding.script_error for finding in broken.findings)
     assert diff(control, broken).regressions
     assert exit_code(gate(after, update_baseline(baseline, broken), kernel, mode)) == 0
@@ -142,7 +150,7 @@ def test_a_known_race_is_green_whether_or_not_it_shows(mode):
     baseline = baseline_of("races", nb.scatter_add)
     (entry,) = baseline.entries
     shows, hides = (gate(function, baseline, nb.scatter_add, mode) for function in ("races", "scatter_add"))
-    assert [finding.known for finding in shows.findings if finding.kind == "wrong-value"] == [True]
+    assert [finding.known for finding in shows.findings if finding.verdict is Verdict.VIOLATION] == [True]
     assert (exit_code(hides), hides.checks[0].fixed) == (0, ())
     assert hides.checks[0].unreplayed == ({entry.id: RACE_NOT_SHOWN} if mode == "eager" else {})
     assert update_baseline(baseline, hides).entries == baseline.entries

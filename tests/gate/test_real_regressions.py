@@ -13,30 +13,30 @@ SHIPPED = Path(__file__).parents[2] / "baseline.json"
 RELEASED = Path(__file__).parents[1] / "reports" / "released" / "baseline-1.json"
 
 ONLY_FLOAT32 = """
-def patched(x, axis, index, *more, real=torch.gather, **keywords):
-    assert x.dtype == torch.float32, "INTERNAL ASSERT FAILED"
-    return real(x, axis, index, *more, **keywords)
+def patched(input, *more, real=torch.gather, **keywords):
+    assert input.dtype == torch.float32, "INTERNAL ASSERT FAILED"
+    return real(input, *more, **keywords)
 torch.gather = patched
 """
 DELETED = 'vars(torch).pop("scatter_add", None)'
 RETURNS_ITS_INPUT = """
-def patched(x, axis, index, *more, real=torch.scatter_add):
-    out = real(x, axis, index, *more)
-    return out if index.numel() else x
+def patched(input, dim, index, src, real=torch.scatter_add, **keywords):
+    out = real(input, dim, index, src, **keywords)
+    return out if index.numel() or keywords else input
 torch.scatter_add = patched
 """
 WRITES_AROUND_ITS_VIEW = """
-def patched(x, *more, real=torch.Tensor.scatter_add_):
-    real(x, *more)
+def patched(x, *more, real=torch.Tensor.scatter_add_, **keywords):
+    real(x, *more, **keywords)
     if x._base is not None and x.storage_offset():
         x._base[0] = 0
     return x
 torch.Tensor.scatter_add_ = patched
 """
 NOTHING_IN_INT16 = """
-def patched(x, axis, index, updates, real=mindspore.ops.scatter):
-    out = real(x, axis, index, updates)
-    return mindspore.ops.deepcopy(x) if x.dtype == mindspore.int16 else out
+def patched(input, axis, index, src, real=mindspore.ops.scatter):
+    out = real(input, axis, index, src)
+    return mindspore.ops.deepcopy(input) if input.dtype == mindspore.int16 else out
 mindspore.ops.scatter = patched
 """
 
@@ -57,7 +57,7 @@ def patched(target, source):
     ids=["only float32", "deleted", "returns its input", "writes around its view", "nothing in int16"],
 )
 def test_a_patched_framework_fails_the_shipped_gate_and_the_real_one_passes(target, framework, api, patch, what):
-    baseline, options = read_baseline(SHIPPED), {"apis": (api,), "profile": "ci"}
+    baseline, options = read_baseline(SHIPPED), {"apis": (api,)}
     control = run(target(framework), baseline, **options)
     assert (exit_code(control), control.checks[0].fixed) == (0, ()), told(control.findings)
     broken = run(patched(target(framework), patch), baseline, **options)
@@ -72,6 +72,10 @@ def test_a_baseline_of_format_1_still_gates(target):
     options = {"apis": (entry.api,), "modes": (entry.mode,)}
     control = run(target("torch"), baseline, **options)
     assert entry.id in {finding.id for finding in control.findings if finding.known}
-    assert exit_code(control) == 0, told(control.findings)
+    # Its release could not show that the form with `out` takes a bad index too.
+    new = [f for f in control.findings if f.verdict == "violation" and not f.known]
+    assert all("out=out" in finding.call for finding in new), told(new)
     doubled = f"{entry.api} = lambda *given, real={entry.api}, **named: real(*given, **named) * 2"
-    assert exit_code(run(patched(target("torch"), doubled), baseline, **options)) == 1
+    broken = run(patched(target("torch"), doubled), baseline, **options)
+    assert exit_code(broken) == 1
+    assert "wrong-value" in {finding.kind for finding in broken.findings if not finding.known}

@@ -66,8 +66,8 @@ def check():
         contract(f"planted_modes.{name}", kernel, name, locks=kernel is nb.rows_add_)
         for name, kernel in (operators | FUNCTIONS).items()
     ]
-    with Session([target(contracts)], Settings(profile="ci")) as session:
-        yield lambda api, mode: next(iter(session.run([Key("planted", api, mode)])))
+    with Session([target(contracts)], Settings()) as quick, Session([target(contracts)], Settings(profile="ci")) as ci:
+        yield lambda api, mode: next(iter((quick if mode == "eager" else ci).run([Key("planted", api, mode)])))
 
 
 def only_finding(done, kind):

@@ -9,13 +9,13 @@ SLICES = BASE.but(vacant=Vacant.NAN).optional(Condition.EMPTY)
 FILLED = outside(SLICES, Index.DROPS)
 PLAIN = """\
 axes = tuple(range(index.shape[-1]))
-window = tuple(range(index.ndim - 1, index.ndim - 1 + x.ndim - len(axes)))
-dims = jax.lax.GatherDimensionNumbers(window, axes, axes)
+kept = tuple(range(index.ndim - 1, index.ndim - 1 + x.ndim - len(axes)))
+dims = jax.lax.GatherDimensionNumbers(kept, axes, axes)
 jax.lax.gather(x, {}, dims, (1,) * len(axes) + x.shape[len(axes) :]{})"""
 BATCHED = """\
 paired, used = tuple(range(batch_dims)), batch_dims + index.shape[-1]
-axes, window = tuple(range(batch_dims, used)), tuple(range(index.ndim - 1, index.ndim - 1 + x.ndim - used))
-dims = jax.lax.GatherDimensionNumbers(window, axes, axes, paired, paired)
+axes, kept = tuple(range(batch_dims, used)), tuple(range(index.ndim - 1, index.ndim - 1 + x.ndim - used))
+dims = jax.lax.GatherDimensionNumbers(kept, axes, axes, paired, paired)
 jax.lax.gather(x, index, dims, (1,) * used + x.shape[used:], mode="fill")"""
 SORTED = IN_ORDER + PLAIN.format("index[order]", ', indices_are_sorted=True, mode="fill"') + "[order.argsort()]"
 

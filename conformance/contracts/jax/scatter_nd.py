@@ -8,8 +8,8 @@ from scattercheck.oracles.rules import Condition, Index, Operation, Reducer
 WINDOWS = BASE.not_stated(Condition.BAD_SHAPE)
 DIMENSIONS = """\
 axes = tuple(range(index.shape[-1]))
-window = tuple(range(index.ndim - 1, index.ndim - 1 + x.ndim - len(axes)))
-dims = jax.lax.ScatterDimensionNumbers(window, axes, axes)
+kept = tuple(range(index.ndim - 1, index.ndim - 1 + x.ndim - len(axes)))
+dims = jax.lax.ScatterDimensionNumbers(kept, axes, axes)
 """
 FUNCTIONS = {
     "scatter": Reducer.ASSIGN,

@@ -1,7 +1,7 @@
 """Element-wise gather along an axis."""
 
 from scattercheck.contracts.contract import Contract
-from scattercheck.contracts.tensorflow.shared import BASE, VECTOR, checked_by_cpu_kernel
+from scattercheck.contracts.tensorflow.shared import BASE, checked_by_cpu_kernel
 from scattercheck.oracles.rules import Condition, Index, Operation
 
 ALONG = (
@@ -10,15 +10,14 @@ ALONG = (
     .not_stated(Condition.SCALAR_INPUT)
 )
 
+# With axis=None it raises unless NumPy behaviour is turned on, which would change every other API in the process.
 CONTRACTS = [
     Contract(
         "tf.experimental.numpy.take_along_axis",
         Operation.GATHER_ELEMENTS,
-        f"tf.experimental.numpy.take_along_axis(x, index, {axis})",
-        rules,
-        form=form,
+        "tf.experimental.numpy.take_along_axis(x, index, axis)",
+        ALONG,
         says="It is the TensorFlow variant of np.take_along_axis.",
-        overrides=checked_by_cpu_kernel(rules),
+        overrides=checked_by_cpu_kernel(ALONG),
     )
-    for form, axis, rules in (("", "axis", ALONG), ("flat", "None", ALONG.but(flat=True, index_rank=VECTOR)))
 ]

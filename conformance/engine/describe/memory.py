@@ -66,7 +66,7 @@ def memory_used():
 '''
 
 
-class Call(NamedTuple):
+class Sample(NamedTuple):
     large: Trial
     # The simplest call of its form. What that takes is not held against the large one.
     small: Trial
@@ -80,7 +80,7 @@ def peak_memory(classifier: Classifier) -> Iterator[Behaviour]:
     smalls = [trial for form in spec.space.forms if (trial := _trial(classifier, form, {}))]
     if not smalls or not _reset(pool, smalls[0]):
         return
-    made = (Call(large, small) for small in smalls for large in _large_calls(classifier, small.structure.form))
+    made = (Sample(large, small) for small in smalls for large in _large_calls(classifier, small.structure.form))
     # Where each shape costs a compilation, one call has to do.
     calls = list(islice(made, 1 if smalls[0].binding.variant.cost.shape else None))
     if not calls:
@@ -149,7 +149,7 @@ def _used_by(pool: WorkerPool, *trials: Trial) -> float:
     return _reading(pool, trials[0])
 
 
-def _is_suspect(pool: WorkerPool, call: Call) -> bool:
+def _is_suspect(pool: WorkerPool, call: Sample) -> bool:
     """As the script measures it. The large call has been made once already."""
     if (used := _used_by(pool, call.large)) <= _limit(call.large):
         return False
@@ -157,7 +157,7 @@ def _is_suspect(pool: WorkerPool, call: Call) -> bool:
     return not used - _used_by(pool, call.small) <= _limit(call.large)
 
 
-def _script(call: Call) -> str:
+def _script(call: Sample) -> str:
     trial, small = call
     steps = (
         "# Each call is measured the second time, so that setting up and compiling do not count.",

@@ -189,7 +189,9 @@ def _out(kind: Out, shape: Shape | None, first: Array) -> Input | None:
     layout = None
     if kind is Out.INPUT and shape not in (None, first.shape[1:]):
         return None
-    if shape is None or kind is Out.EMPTY:
+    # An invalid call must be refused for its own sake, not because it has nowhere to write.
+    is_empty = shape is None or kind is Out.EMPTY
+    if shape is None or is_empty:
         shape = (0,)
     elif kind is Out.WRONG_SIZE:
         shape = (*(size + 1 for size in shape), 2)
@@ -200,7 +202,7 @@ def _out(kind: Out, shape: Shape | None, first: Array) -> Input | None:
         layout = Layout("transposed", axes) if kind is Out.TRANSPOSED else Layout("strided", axis=axes[0])
     array = np.full((len(first), *shape), UNTOUCHED).astype(first.dtype)
     storage = array if layout is None else layout.storage(array, UNTOUCHED)
-    return Input("out", array, storage, layout, resizable=kind in (Out.EMPTY, Out.WRONG_SIZE))
+    return Input("out", array, storage, layout, resizable=is_empty or kind is Out.WRONG_SIZE)
 
 
 def _input(binding: Binding, structure: Structure, name: str, array: Array) -> Input:

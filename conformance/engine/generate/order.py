@@ -13,7 +13,7 @@ from scattercheck.modes.variant import Cost
 from scattercheck.settings import PROFILES, Settings
 from scattercheck.strategies import limits, small
 from scattercheck.strategies.covering import Cover
-from scattercheck.strategies.feedback import Attempt, Seen
+from scattercheck.strategies.feedback import Attempt, Reach, Seen
 from scattercheck.strategies.search import Guide, random_structures
 from scattercheck.strategies.structure import Structure, build, published_structures
 
@@ -96,7 +96,8 @@ class Order:
             self._each({**pins, "form": form.name, "variant": variant} for pins in limits.CONTENDED)
         is_costly = self._shape > COSTLY_SHAPE
         # Where the pairs will not all be met, the plain call with each outlier comes first.
-        if not self._is_thorough and cover.try_(plain := build(space, {**small.PLAIN, "key.0": "tensor"})).judged:
+        plain = build(space, {**small.PLAIN, "key.0": "tensor"})
+        if not self._is_thorough and cover.try_(plain).reach is Reach.KERNEL:
             self._in_same_shapes(plain, None if is_costly else FIRST_VARIATIONS)
         if is_costly:
             # Whether a compiler keeps double precision.

@@ -96,6 +96,9 @@ def _migrated(old: Trigger, found: Evidence) -> Trigger:
 
     def options(label: str) -> tuple[str, ...]:
         listed = old.get(label)
+        if label == "variant" and listed is None:
+            # There was only one then.
+            return found.structure.form.variants
         return listed if isinstance(listed, tuple) and listed else (str(found.structure.choices[label]),)
 
     return Features(found.trial, found.failure.call).trigger(options, found.symptom.is_unchecked_rule)

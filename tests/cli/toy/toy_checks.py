@@ -6,6 +6,7 @@ from dataclasses import replace
 import acme_checks
 
 from scattercheck import Contract, Operation
+from scattercheck.modes.variant import Cost, Variant
 
 RUNNER = replace(
     acme_checks.RUNNER,
@@ -19,6 +20,8 @@ RUNNER = replace(
             "toy.scatter_add", Operation.SCATTER_ELEMENTS, "toy.scatter_add(x, axis, index, updates)", acme_checks.ADD
         ),
     ],
+    # Calls that are this dear get a few dozen cases, in place of every pair.
+    modes={"eager": (Variant(name="eager", cost=Cost(call=2)),)},
     namespaces=("toy", "toy.absent"),
     remedy="Reinstall toy.",
 )
