@@ -56,10 +56,15 @@ class AddressMap:
     radius: Array | None = None
 
 
+def check_size(*sizes: int) -> None:
+    """Call it before making an array that may be far larger than the arguments."""
+    if prod(sizes) > MOST_CELLS:
+        raise Oversized
+
+
 def cells(fills: int, shape: Shape) -> Array:
     """The flat position of each element of a batch of results."""
-    if fills * prod(shape) > MOST_CELLS:
-        raise Oversized
+    check_size(fills, *shape)
     return np.arange(fills * prod(shape)).reshape(fills, *shape)
 
 
@@ -67,8 +72,7 @@ def broadcast(array: Array, shape: Shape) -> Array:
     """NumPy's broadcasting, for each fill."""
     if array.shape[1:] == shape:
         return array
-    if len(array) * prod(shape) > MOST_CELLS:
-        raise Oversized
+    check_size(len(array), *shape)
     padded = array.reshape(len(array), *(1,) * (len(shape) + 1 - array.ndim), *array.shape[1:])
     return np.broadcast_to(padded, (len(array), *shape))
 

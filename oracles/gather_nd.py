@@ -4,7 +4,7 @@ from math import prod
 
 import numpy as np
 
-from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, with_nowhere
+from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, check_size, with_nowhere
 from scattercheck.oracles.dtypes import Array
 from scattercheck.oracles.gather_slices import paired_axes
 from scattercheck.oracles.rules import Condition
@@ -22,6 +22,7 @@ def select(args: Arguments, x: Array) -> Array:
         args.meet(Condition.ZERO_DEPTH)
     sizes, after = x.shape[paired : paired + depth], x.shape[paired + depth :]
     index, dropped = args.resolve(index, np.array(sizes, np.int64))
+    check_size(*index.shape[:-1], *after)
     strides = np.array([prod(sizes[axis + 1 :]) for axis in range(depth)], np.int64)
     groups = prod(x.shape[:paired])
     # With an empty axis among them, every pick is dropped, whatever its other coordinates.

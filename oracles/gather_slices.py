@@ -4,7 +4,7 @@ from math import prod
 
 import numpy as np
 
-from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, flatten, with_nowhere
+from scattercheck.oracles.arguments import NOWHERE, AddressMap, Arguments, check_size, flatten, with_nowhere
 from scattercheck.oracles.dtypes import Array
 from scattercheck.oracles.embeddings import clipped, damping
 from scattercheck.oracles.rules import Condition
@@ -33,6 +33,7 @@ def select(args: Arguments, x: Array) -> Array:
     picks = index.shape[paired + 1 :]
     groups, outer = prod(before[: paired + 1]), prod(before[paired + 1 :])
     index, dropped = args.resolve(index, size)
+    check_size(*before, *picks, *after)
     rows = np.arange(groups * outer).reshape(groups, outer, 1)
     table = with_nowhere(x.reshape(groups * outer, size, prod(after)), 1)
     found: Array = table[rows, index.reshape(groups, 1, prod(picks))]

@@ -14,6 +14,7 @@ from scattercheck.oracles.arguments import (
     Arguments,
     Irregular,
     Oversized,
+    check_size,
     Uneven,
     broadcast,
     flatten,
@@ -96,8 +97,7 @@ def _resolve(args: Arguments, x: Array, key: list[tuple[Any, int, int]]) -> tupl
 def _is_unsorted(args: Arguments, indices: list[tuple[Array, int]]) -> bool:
     """Whether any index falls somewhere, after it is broadcast and its negative entries are counted from the end."""
     shape = args.common_shape(*(index.shape[1:] for index, _ in indices))
-    if args.fills * prod(shape) > MOST_CELLS:
-        raise Oversized
+    check_size(args.fills, *shape)
     falls = np.zeros(args.fills, bool)
     for index, size in indices:
         listed = flatten(broadcast(np.where(index < 0, index + size, index), shape))

@@ -4,6 +4,7 @@ import time
 import traceback
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 
 from scattercheck.engine.classify.classifier import Classifier, NotCompiled
@@ -67,8 +68,9 @@ def run_check(
         return CheckResult(replace(blank(spec, Verdict.UNSUPPORTED, note), unreplayed={e.id: note for e in entries}))
     started, profile, strict = time.monotonic(), PROFILES[settings.profile], spec.mode.strict
     shortcuts = spec.runner.shortcuts.get(spec.mode.name, "")
+    pool = partial(WorkerPool, target, settings.timeout, guarded=strict, rests=spec.mode.name in spec.runner.spins)
     searching, shrinking, exact = (
-        Classifier(spec, WorkerPool(target, settings.timeout, guarded=strict, shortcuts=source, inherits=inherits))
+        Classifier(spec, pool(shortcuts=source, inherits=inherits))
         for source, inherits in ((shortcuts, not strict), (shortcuts, False), ("", False))
     )
     triage = Triage(shrinking, exact, expected)

@@ -163,6 +163,8 @@ RUNNER = Runner(
         ),
     },
     shortcuts=dict.fromkeys(("grad", "graph", "jvp", "vmap"), ONE_THREAD),
+    # The default dispatch goes on working after a call, and `sequence` must not disturb that.
+    spins=("eager", "grad", "graph", "jvp", "vmap"),
     environment={"GLOG_v": "3"},
     variable="mindspore.Parameter({})",
     # Tensor.copy divides by one, which loses denormals in a graph, and Tensor.clone has no CPU kernel.

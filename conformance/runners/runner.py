@@ -51,6 +51,8 @@ class Runner:
     preload: Mapping[str, str] = field(default_factory=dict)
     # For each mode, settings that only save time. The search has them. Reproducers and baseline entries do not.
     shortcuts: Mapping[str, str] = field(default_factory=dict)
+    # The modes in which its idle threads would keep a core busy. Their workers are stopped between calls.
+    spins: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
     bfloat16: BFloat16 | None = None
     # Templates for a variable that holds a tensor, and for a copy of one.

@@ -102,7 +102,7 @@ class ForkServer:
         os.set_blocking(reading, False)
         self.children[pid] = Child(client, reading)
         with contextlib.suppress(OSError):
-            socket.send_fds(client, [b"."], [theirs.fileno()])
+            socket.send_fds(client, [b"%10d" % pid], [theirs.fileno()])
         theirs.close()
         ours.close()
 

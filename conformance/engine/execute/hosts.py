@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -28,6 +28,8 @@ HEAP_CHECKS = {
 # glibc would hand each large block back to the kernel, and the next case would pay for its pages again.
 KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
 STARTUP_SECONDS = 300
+# A host sends the process id of each new worker, padded to this length.
+PID_BYTES = 10
 # Seconds without an answer, after which a framework that stalls on errors is taken to have met one.
 STALLED = 0.25
 
@@ -115,18 +117,23 @@ def has_heap_checks() -> bool:
 
 
 class Worker:
-    """A fresh process in which the framework is imported and has done nothing."""
+    """A fresh process in which the framework is imported and has done nothing.
 
-    def __init__(self, address: Address) -> None:
+    One that `rests` is stopped between requests, so that its idle threads take no core.
+    """
+
+    def __init__(self, address: Address, *, rests: bool = False) -> None:
+        self._rests = rests
         self._client = socket.socket(socket.AF_UNIX)
         self._client.settimeout(STARTUP_SECONDS)
         try:
             self._client.connect(str(address.socket))
-            _, (descriptor,), _, _ = socket.recv_fds(self._client, 1, 1)
+            pid, (descriptor,), _, _ = socket.recv_fds(self._client, PID_BYTES, 1)
         except (OSError, ValueError):
             self._client.close()
             lines = address.log.read_text(errors="replace").strip().splitlines()
             raise HostFailed(lines[-1] if lines else "the process ended without a message") from None
+        self._pid = int(pid)
         os.set_blocking(descriptor, True)
         self._connection = Connection(descriptor)
         self._poll = select.poll()
@@ -135,15 +142,23 @@ class Worker:
     def ask(self, timeout: float, *message: object, may_stall: bool = False) -> Any:
         """Call a method of its Interpreter. With `may_stall`, a late answer means that the framework sleeps."""
         try:
+            self._signal(signal.SIGCONT)
             self._connection.send(message)
             with asleep() if may_stall and not self._poll.poll(STALLED * 1000) else nullcontext():
                 answered = self._poll.poll(timeout * 1000)
             if answered:
-                return self._connection.recv()
+                answer = self._connection.recv()
+                self._signal(signal.SIGSTOP)
+                return answer
         except (EOFError, OSError):
             raise self._cause_of_death() from None
         self.close()
         raise Hung(f"gave no answer within {timeout:g} s")
+
+    def _signal(self, number: signal.Signals) -> None:
+        if self._rests:
+            with suppress(ProcessLookupError):
+                os.kill(self._pid, number)
 
     def _cause_of_death(self) -> Died:
         try:

@@ -56,7 +56,7 @@ class WorkerPool:
     """The workers of one target: one for each set of process-wide settings, started on demand.
 
     `guarded` workers have heap checks. `shortcuts` is source that each runs first. With `inherits`, the pool starts
-    from the workers that an earlier check has handed on.
+    from the workers that an earlier check has handed on. With `rests`, they are stopped between requests.
     """
 
     def __init__(
@@ -67,7 +67,9 @@ class WorkerPool:
         guarded: bool = True,
         shortcuts: str = "",
         inherits: bool = False,
+        rests: bool = False,
     ) -> None:
+        self._rests = rests
         self.target = target
         self.timeout = timeout
         self.slow_trials = 0
@@ -99,7 +101,7 @@ class WorkerPool:
         if setup not in self._processes and self._inherits and (self._address, self._shortcuts, setup) in _spare:
             self._processes[setup] = _spare.pop((self._address, self._shortcuts, setup))
         if setup not in self._processes:
-            worker = Worker(self._address)
+            worker = Worker(self._address, rests=self._rests)
             self._processes[setup] = _Process(worker)
             source = f"{self.target.runner.imports}\n{self._shortcuts}\n{setup}"
             error, _ = worker.ask(STARTUP_SECONDS, "define", source, "0")

@@ -23,6 +23,8 @@ from scattercheck.strategies.structure import Structure
 # They stand in for all small sizes. A fault's least sizes differ from shape to shape, so a trigger says only "several".
 ADDRESSES, ELEMENTS = "addresses", "elements"
 SEVERAL = 2
+# The topics that only a look at the arrays can imply, which is dear for large ones.
+_OF_CONTENTS = frozenset({"outlier", "indices", "values", "mask", *(condition.value for condition in Condition)})
 
 
 class Features:
@@ -50,7 +52,8 @@ class Features:
             exact = TOPICS[name].per_argument
             return any((other == label if exact else topic(other) == name) and fits(v) for other, v in choices)
 
-        return among(self._structure.choices.items()) or among(item for pins in self.implied for item in pins.items())
+        implied = self.implied if name in _OF_CONTENTS else self._given
+        return among(self._structure.choices.items()) or among(item for pins in implied for item in pins.items())
 
     @cached_property
     def _sizes(self) -> dict[str, int]:
@@ -63,13 +66,17 @@ class Features:
             ELEMENTS: max(*data, prod(result.shape) if result else 0),
         }
 
+    @property
+    def _given(self) -> list[Pins]:
+        """A published example has a dtype and views without having chosen them."""
+        structure = self._structure
+        given = {"dtype": structure.dtype} | {f"layout.{name}": view.name for name, view in structure.layouts.items()}
+        return [{label: value} for label, value in given.items() if label not in structure.choices]
+
     @cached_property
     def implied(self) -> list[Pins]:
         """An expanded index has duplicates and a boolean tensor has zeros, though neither was drawn for them."""
-        structure, expectation = self._structure, self._trial.demands.expectation
-        # A published example has a dtype and views without having chosen them.
-        given = {"dtype": structure.dtype} | {f"layout.{name}": view.name for name, view in structure.layouts.items()}
-        found: list[Pins] = [{label: value} for label, value in given.items() if label not in structure.choices]
+        structure, expectation, found = self._structure, self._trial.demands.expectation, self._given
         if (result := expectation.result) is None:
             # An axis that was made shorter, or a coordinate that a view repeats, may leave an index past the end.
             is_drawn = "outlier" in structure.topics or structure.chosen("flaw") == EMPTY_AXIS
