@@ -32,11 +32,15 @@ def _limits(above: int, most: int) -> dict[str, int]:
 
 
 def of_indices(above: int, most: int) -> Iterator[Pins]:
-    """Each extent, one longer than each index dtype counts. Unique indices begin at the far end of a long axis."""
+    """Each extent, one longer than each index dtype counts. Unique indices begin at the far end of a long axis.
+
+    A single index often has a path of its own, so each goes with one and with several.
+    """
     for name, limit in _limits(above, most).items():
         for extent in _EXTENTS if is_integer(BY_NAME[name]) else ():
             rank = 1 + ("other" in extent) + 2 * ("outer" in extent)
-            yield {"key.0": "tensor", "rank": rank, "count.0": 3, "index dtype": name, extent: limit + 1}
+            for count in (3,) if "count" in extent else (3, 1):
+                yield {"key.0": "tensor", "rank": rank, "count.0": count, "index dtype": name, extent: limit + 1}
 
 
 def of_counts(above: int, most: int) -> Iterator[Pins]:

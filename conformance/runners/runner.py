@@ -55,6 +55,8 @@ class Runner:
     spins: tuple[str, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
     bfloat16: BFloat16 | None = None
+    # Template for an empty tensor as the framework's own operators make one: with a null pointer, unlike NumPy's.
+    empty: str = "{}"
     # Templates for a variable that holds a tensor, and for a copy of one.
     variable: str = "{}"
     copy: str = "{}"

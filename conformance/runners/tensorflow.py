@@ -161,6 +161,7 @@ RUNNER = Runner(
         ),
     },
     environment={"TF_CPP_MIN_LOG_LEVEL": "2", "TF_NUM_INTRAOP_THREADS": "2", "TF_NUM_INTEROP_THREADS": "2"},
+    empty="tf.zeros_like({})",
     variable="tf.Variable({})",
     layouts=("offset",),
     poisons="CUDA_ERROR",

@@ -153,6 +153,7 @@ RUNNER = Runner(
         "sequence": "import torch._dynamo, torch._inductor.config",
     },
     environment={"OMP_WAIT_POLICY": "PASSIVE", "TORCHINDUCTOR_COMPILE_THREADS": "1"},
+    empty="{}.clone()",
     copy="{}.clone()",
     views={"permute": "{}.permute{shape}", "expand": "{}.expand{shape}"},
     layouts=("transposed", "strided", "offset", "expanded", "transposed and expanded"),

@@ -94,7 +94,11 @@ def spelling(binding: Binding, structure: Structure, batch: Batch) -> Spelling:
     found, expressions = Spelling(contract, dict(batch.constants)), {}
     for argument, style in handover.styles.items():
         if argument not in batch.arrays:
-            found.restyle(argument, style, batch, structure.dtype, passing.integer)
+            is_shape = argument == "shape" and style is Style.TENSOR and structure.index_dtype is not None
+            # A shape that is a tensor has the dtype of the index into it. Where that cannot hold it, it stays a tuple.
+            integer = str(structure.index_dtype) if is_shape else passing.integer
+            if not is_shape or max(batch.constants["shape"], default=0) <= np.iinfo(integer).max:
+                found.restyle(argument, style, batch, structure.dtype, integer)
         elif style in WRITTEN_OUT:
             expressions[argument] = found.give(argument, batch.arrays[argument][0, ...], style).name
             found.is_single = True

@@ -79,7 +79,7 @@ class Trial:
         """The expression for the storage of an input, from that of an array."""
         runner = self.binding.runner
         made = program.tensor(runner, self.binding.target.device, array, NAME[given.array.dtype])
-        made = runner.copy.format(made) if given.resizable else made
+        made = (runner.copy if given.resizable else "{}" if given.storage.size else runner.empty).format(made)
         return made if given.holder is Holder.TENSOR else runner.variable.format(made)
 
     def view_source(self, given: Input, storage: str) -> str:
