@@ -14,9 +14,9 @@ from scattercheck.oracles.arguments import (
     Arguments,
     Irregular,
     Oversized,
-    check_size,
     Uneven,
     broadcast,
+    check_size,
     flatten,
     shared,
 )

@@ -32,6 +32,7 @@ class StoredView:
     name: str
     order: tuple[int, ...] | None = None
     axis: int = 0
+    shifted: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -45,7 +45,7 @@ TOPICS = {
     **_each(Topic(Role.CLASS), "boolean", "boolean alone"),
     **_each(Topic(Role.CLASS, content=True), "dtype", "index dtype", "mask dtype", "dtype of updates"),
     **_each(Topic(Role.CLASS, content=True), "values", "outlier"),
-    **_each(Topic(Role.CLASS, per_argument=True, content=True), "layout", "passed as"),
+    **_each(Topic(Role.CLASS, per_argument=True, content=True), "layout", "storage offset", "passed as"),
     **_each(Topic(Role.CLASS, content=True), "shared", "out", "keywords"),
     **_each(Topic(Role.LARGE), "large index count", "large indexed axis", "large other axis", "large outer axis"),
     **_each(Topic(Role.THRESHOLD), *_RANKS, "mask rank", "axis", "depth", "batch axes", "parts", "step", "examples"),

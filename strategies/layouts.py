@@ -15,12 +15,14 @@ MOST_SLICED = 8
 
 @dataclass(frozen=True)
 class Layout:
-    """The view is the storage, permuted by `order`, then sliced, then expanded."""
+    """The view is the storage, less its first row if `shifted`, permuted by `order`, then sliced, then expanded."""
 
     name: str
     order: tuple[int, ...] | None = None
     # "strided" takes every second element of this axis, and "expanded" repeats its only one.
     axis: int = 0
+    # Beside what its name says, it does not begin where its storage does.
+    shifted: bool = False
 
     @property
     def expanded(self) -> bool:
@@ -33,7 +35,11 @@ class Layout:
     @property
     def is_partial(self) -> bool:
         """Whether the storage has elements that the view leaves out."""
-        return self.name in ("offset", "strided")
+        return self.has_offset or self.name == "strided"
+
+    @property
+    def has_offset(self) -> bool:
+        return self.shifted or self.name == "offset"
 
     def shows_in(self, shape: Shape) -> bool:
         """Whether the elements lie otherwise than in a new tensor. Along an axis of size 1, no stride is ever taken."""
@@ -42,19 +48,21 @@ class Layout:
         return self.name in ("offset", "transposed") or shape[self.axis] > 1
 
     def storage(self, array: Array, padding: int = 0) -> Array:
-        axis = self.axis + 1
         if self.expanded:
             array = self._first(array)
-        elif self.is_partial:
-            axis, step = (1, 1) if self.name == "offset" else (axis, 2)
-            length = array.shape[axis] * step + (step == 1)
-            whole = np.full((*array.shape[:axis], length, *array.shape[axis + 1 :]), padding, array.dtype)
-            whole[(*(slice(None),) * axis, slice(2 - step, None, step))] = array
-            array = whole
-        return array if self.order is None else array.transpose(0, *np.argsort(self.order) + 1)
+        elif self.name == "strided":
+            array = _spread(array, self.axis + 1, slice(0, None, 2), 2 * array.shape[self.axis + 1], padding)
+        array = array if self.order is None else array.transpose(0, *np.argsort(self.order) + 1)
+        return _spread(array, 1, slice(1, None), array.shape[1] + 1, padding) if self.has_offset else array
 
     def _first(self, array: Array) -> Array:
         return array[(*(slice(None),) * (self.axis + 1), slice(1))]
+
+
+def _spread(array: Array, axis: int, part: slice, length: int, padding: int) -> Array:
+    whole = np.full((*array.shape[:axis], length, *array.shape[axis + 1 :]), padding, array.dtype)
+    whole[(*(slice(None),) * axis, part)] = array
+    return whole
 
 
 @cache
@@ -75,6 +83,5 @@ def draw_layout(draw: Draw, name: str, shape: Shape, kinds: tuple[str, ...], wri
     if kind.startswith("transposed"):
         moved = draw.number(f"transposed axis.{name}", range(1, rank))
         order = (moved, *range(1, moved), 0, *range(moved + 1, rank))
-    if kind in ("transposed", "offset"):
-        return Layout(kind, order)
-    return Layout(kind, order, rank - 1 - draw.number(f"view axis.{name}", range(rank), 0.6))
+    axis = 0 if kind in ("transposed", "offset") else rank - 1 - draw.number(f"view axis.{name}", range(rank), 0.6)
+    return Layout(kind, order, axis, kind != "offset" and "offset" in kinds and draw.flag(f"storage offset.{name}"))

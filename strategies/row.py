@@ -1,6 +1,7 @@
 """Makes the choices of one row of a covering array, each for the most combinations that are still open."""
 
 from collections.abc import Mapping, Sequence
+from math import prod
 from random import Random
 
 from scattercheck.strategies.combinations import bits
@@ -17,7 +18,9 @@ AHEAD = 0.15
 # For each size class of the items that a row must have: the elements that a tensor keeps to, as far as they allow it.
 ELEMENTS = dict(zip(CLASSES, (2048, 2048, 2048, 12_000, 80_000), strict=True))
 # With the top class on every extent, the one below need not reach far.
-FINE_ELEMENTS = ELEMENTS | {CLASSES[-2]: 5000}
+FINE_ELEMENTS = ELEMENTS | {CLASSES[-2]: 5000, CLASSES[-1]: 140_000}
+# Where several extents are wanted large, a fine row has room for so many times their least sizes.
+SLACK = 8
 # An axis of size 1 blunts the choices beside it, so it has to close so many pairs.
 ONE = 2.5
 # Above so many elements, a small size is no larger than it has to be.
@@ -63,6 +66,8 @@ class Row:
         self._extents = [1, 1, 1]
         for name in sizes.keys() - {SIZE_CLASS}:
             self._hold(name, int(sizes[name]))
+        if ledger.is_fine and sum(size > 1 for size in self._held.values()) > 1:
+            self._room = max(self._room, min(SLACK * prod(self._held.values()), FINE_ELEMENTS[CLASSES[-1]]))
         if sizes.get(SIZE_CLASS) == 0:
             self._barred |= ledger.factor[SIZE_CLASS]
         # The items that a later choice may still take.

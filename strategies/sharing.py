@@ -55,6 +55,10 @@ class Out(StrEnum):
     STRIDED = "a strided view"
     TRANSPOSED = "a transposed view"
     INPUT = "x itself"
+    OFFSET = "an offset view"
+
+
+OUT_VIEWS = {Out.STRIDED: "strided", Out.TRANSPOSED: "transposed", Out.OFFSET: "offset"}
 
 
 def draw_shared(draw: Draw, offered: Collection[str], slots: Mapping[str, Slot], fixed: Collection[str]) -> str:
@@ -66,6 +70,5 @@ def draw_shared(draw: Draw, offered: Collection[str], slots: Mapping[str, Slot],
 
 
 def draw_out(draw: Draw, layouts: Collection[str], may_be_x: bool) -> Out:
-    lacking = {Out.STRIDED: "strided" not in layouts, Out.TRANSPOSED: "transposed" not in layouts}
-    lacking[Out.INPUT] = not may_be_x
+    lacking = {out: layout not in layouts for out, layout in OUT_VIEWS.items()} | {Out.INPUT: not may_be_x}
     return Out(draw.pick("out", [out.value for out in Out if not lacking.get(out)], 0.6))

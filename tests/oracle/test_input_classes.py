@@ -16,6 +16,7 @@ from sample_forms import FORMS, case
 from scattercheck.engine.reproduce.literals import array_source
 from scattercheck.oracles import dtype_names, dtypes
 from scattercheck.oracles.arguments import Oversized
+from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies import limits, small
@@ -224,13 +225,15 @@ def test_views_of_every_argument_hold_its_values_in_other_strides():
         for name, layout in structure.layouts.items():
             values = structure.fill(0, 1).arrays[name]
             storage = layout.storage(values)[0].copy()
-            view = storage if layout.order is None else storage.transpose(layout.order)
-            cut = {"offset": np.s_[1:], "strided": (*(slice(None),) * layout.axis, np.s_[::2])}.get(layout.name, ())
+            view = storage[1:] if layout.name == "offset" or layout.shifted else storage
+            view = view if layout.order is None else view.transpose(layout.order)
+            cut = (*(slice(None),) * layout.axis, np.s_[::2]) if layout.name == "strided" else ()
             view = np.broadcast_to(view[cut], values.shape[1:])
             assert view.tobytes() == values.tobytes()
-            if view.strides != values[0].copy().strides or view.ctypes.data != storage.ctypes.data:
-                seen[name].add(layout.name)
-    assert seen == {name: set(LAYOUTS) for name in ("x", "index", "updates")}
+            if view.size and (view.strides != values[0].copy().strides or view.ctypes.data != storage.ctypes.data):
+                seen[name].add((layout.name, view.ctypes.data != storage.ctypes.data))
+    every = {(kind, has_offset) for kind in LAYOUTS for has_offset in (True, kind == "offset")}
+    assert seen == dict.fromkeys(("x", "index", "updates"), every)
 
 
 def fingerprints(name, key):
@@ -307,3 +310,16 @@ def test_a_subscript_that_squares_a_large_size_is_left_alone():
     arrays = {**batch.arrays, "x": np.zeros((1, 1, 65536), "f"), "mask1": np.ones((1, 65536), bool)}
     with pytest.raises(Oversized):
         expect(form.operation, form.rules, replace(batch, arrays=arrays))
+
+
+def test_a_gather_far_larger_than_its_arguments_is_left_alone():
+    form = next(form for form in FORMS.values() if form.operation == "gather_nd")
+    batch = Batch.of(x=np.zeros(65536, "f"), index=np.zeros((65536, 0), "i8"))
+    with pytest.raises(Oversized):
+        expect(form.operation, form.rules.valid(Condition.ZERO_DEPTH), batch)
+
+
+def test_the_limits_of_index_dtypes_are_met_with_one_index_and_with_several():
+    arrays = [build(space(ROWS), pins).fill(0, 1).arrays for pins in limits.of_indices(0, 256)]
+    long = {(str(found["index"].dtype), found["index"].size) for found in arrays if found["x"].shape[1] > 128}
+    assert long >= {(dtype, count) for dtype in ("int8", "uint8") for count in (1, 3)}

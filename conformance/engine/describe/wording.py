@@ -30,6 +30,8 @@ def _class(label: str, options: Sequence[str]) -> str:
         return _list([*groups, *rest]).replace("index negative", "negative index")
     if name == "layout":
         return f"{argument} as a view: {_list(options)}"
+    if name == "storage offset":
+        return f"{argument} with a storage offset"
     if name == "passed as":
         return f"{argument} passed as {_list(options, ' / ')}"
     if name == "shared":

@@ -89,12 +89,11 @@ def tensor(runner: Runner, device: str, array: str, dtype: str) -> str:
 
 
 def view(runner: Runner, storage: str, shape: Shape, layout: Layout) -> str:
-    made = storage if layout.order is None else runner.views["permute"].format(storage, shape=layout.order)
+    made = storage + "[1:]" * layout.has_offset
+    made = made if layout.order is None else runner.views["permute"].format(made, shape=layout.order)
     if layout.expanded:
         return runner.views["expand"].format(made, shape=shape)
-    if layout.is_partial:
-        made += "[1:]" if layout.name == "offset" else f"[{':, ' * layout.axis}::2]"
-    return made
+    return f"{made}[{':, ' * layout.axis}::2]" if layout.name == "strided" else made
 
 
 def to_numpy(runner: Runner, device: str, expression: str, dtype: str) -> str:

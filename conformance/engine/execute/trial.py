@@ -20,7 +20,7 @@ from scattercheck.oracles.judge import Demands, Storage
 from scattercheck.oracles.operations import Expectation, expect
 from scattercheck.oracles.rules import Condition
 from scattercheck.strategies.layouts import Layout
-from scattercheck.strategies.sharing import Out
+from scattercheck.strategies.sharing import OUT_VIEWS, Out
 from scattercheck.strategies.sketch import RESHAPED
 from scattercheck.strategies.space import Style
 from scattercheck.strategies.structure import Structure
@@ -195,11 +195,11 @@ def _out(kind: Out, shape: Shape | None, first: Array) -> Input | None:
         shape = (0,)
     elif kind is Out.WRONG_SIZE:
         shape = (*(size + 1 for size in shape), 2)
-    elif kind in (Out.STRIDED, Out.TRANSPOSED):
+    elif kind in OUT_VIEWS:
         axes = tuple(reversed(range(len(shape))))
         if len(axes) <= (kind is Out.TRANSPOSED):
             return None
-        layout = Layout("transposed", axes) if kind is Out.TRANSPOSED else Layout("strided", axis=axes[0])
+        layout = Layout("transposed", axes) if kind is Out.TRANSPOSED else Layout(OUT_VIEWS[kind], axis=axes[0])
     array = np.full((len(first), *shape), UNTOUCHED).astype(first.dtype)
     storage = array if layout is None else layout.storage(array, UNTOUCHED)
     return Input("out", array, storage, layout, resizable=is_empty or kind is Out.WRONG_SIZE)

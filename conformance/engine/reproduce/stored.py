@@ -4,6 +4,7 @@ import ast
 import re
 import zlib
 from collections.abc import Mapping
+from dataclasses import asdict
 from typing import Any
 
 from scattercheck.contracts.contract import ARGUMENTS
@@ -45,7 +46,7 @@ def to_step(cases: Cases, batch: Batch) -> Step:
     inputs = Inputs(
         arrays={name: stored(array) for name, array in batch.arrays.items()},
         constants={name: _text(value) for name, value in batch.constants.items()},
-        views={name: StoredView(name=v.name, order=v.order, axis=v.axis) for name, v in structure.layouts.items()},
+        views={name: StoredView(**asdict(view)) for name, view in structure.layouts.items()},
         mapped=dict(structure.mapped),
         examples=structure.examples,
         phase=batch.first,
@@ -91,7 +92,7 @@ def from_step(space: Space, step: Step) -> Cases:
         palette="distinct",
         slots=slots,
         constants=constants,
-        layouts={name: Layout(view.name, view.order, view.axis) for name, view in inputs.views.items()},
+        layouts={name: Layout(**asdict(view)) for name, view in inputs.views.items()},
         mapped=inputs.mapped,
         examples=inputs.examples,
         handover=_handover(form, inputs, slots),

@@ -68,10 +68,11 @@ class Features:
 
     @property
     def _given(self) -> list[Pins]:
-        """A published example has a dtype and views without having chosen them."""
-        structure = self._structure
-        given = {"dtype": structure.dtype} | {f"layout.{name}": view.name for name, view in structure.layouts.items()}
-        return [{label: value} for label, value in given.items() if label not in structure.choices]
+        """A published example has a dtype and views without having chosen them. Any view may have an offset too."""
+        structure, views = self._structure, self._structure.layouts
+        given = {"dtype": structure.dtype} | {f"layout.{name}": view.name for name, view in views.items()}
+        found: list[Pins] = [{label: value} for label, value in given.items() if label not in structure.choices]
+        return found + [{f"layout.{name}": "offset"} for name, view in views.items() if view.shifted]
 
     @cached_property
     def implied(self) -> list[Pins]:
