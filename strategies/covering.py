@@ -19,11 +19,11 @@ from scattercheck.strategies.ledger import surveyed
 from scattercheck.strategies.row import Row
 from scattercheck.strategies.space import Space
 from scattercheck.strategies.structure import Structure, build
+from scattercheck.strategies.suspects import Suspects
 from scattercheck.strategies.uptake import Uptake, Way
 
-# So many rows are made for one combination, and so many in all may be refused with no cause found before such a row
-# counts as made.
-TRIES, SPARE_ROWS = 3, 60
+# So many rows are made for one combination.
+TRIES = 3
 # A row is made for one combination, and for the open pairs of up to so many more items.
 RIDERS = 4
 # Choices that change what is in the tensors, and so need no new compilation.
@@ -67,7 +67,7 @@ class Cover:
         self._ledger = surveyed(space, fine)
         self.uptake = Uptake(space, self._ledger, ask, twins or {})
         self._tries: Counter[int] = Counter()
-        self._spare = SPARE_ROWS
+        self._suspects = Suspects()
         # Combinations that only a refused way to call could have, or in which an axis of size 1 undoes the other item.
         self._impossible: set[int] = set()
 
@@ -79,6 +79,8 @@ class Cover:
         if seen.reach is Reach.KERNEL:
             self.uptake.has_taken(structure, row)
         is_telling = seen.reach is Reach.KERNEL or (row & self._ledger.exclusive and seen.reach is not Reach.MISDRAWN)
+        if is_telling and seen.judged:
+            self._suspects.clear(row)
         for table, context, items in self._ledger.contexts(row) if is_telling else ():
             if seen.judged or seen.reach is not Reach.REFUSED:
                 table.open[context] &= ~items
@@ -162,14 +164,14 @@ class Cover:
         return self._random.choice(list(bits(largest)))
 
     def _make(self, table: Combinations, context: int, item: int) -> Structure | None:
-        whole = context | item
+        ledger, whole = self._ledger, context | item
         if not table.open[context] & item:
             return None
         ways = self.uptake.ways_with(whole)
         structure = self._row(table, context, whole, ways) if ways else None
         if structure is None:
             table.close(whole)
-            is_blunted = whole & self._ledger.ones and whole & self._ledger.bluntable
+            is_blunted = whole & ledger.ones and whole & ledger.bluntable
             if is_blunted or not any(way.form.kind == table.near[whole].form.kind for way in ways):
                 self._impossible.add(whole)
             return None
@@ -177,10 +179,12 @@ class Cover:
         row = self.record(structure, seen)
         if table.open[context] & item and not self.uptake.explain(structure, row, seen):
             self._tries[whole] += 1
-            self._spare -= 1
-            for each, other, items in self._ledger.contexts(row) if self._spare < 0 else ():
-                each.open[other] &= ~items
-            if self._tries[whole] >= TRIES or self._spare < 0:
+            suspect, is_spent = self._suspects.blame(row)
+            # It no longer rides in rows that are made for others.
+            ledger.sparing |= suspect & ~ledger.exclusive
+            for each, other, items in ledger.contexts(row) if is_spent else ():
+                each.open[other] &= ~(items & suspect if suspect & ~other else items)
+            if self._tries[whole] >= TRIES or (is_spent and not suspect & ~whole):
                 table.close(whole)
         return structure if seen.judged and seen.reach is Reach.KERNEL else None
 
