@@ -108,6 +108,18 @@ def test_a_refused_item_hides_no_pair_of_the_others():
     assert 0.995 * pairs.total <= pairs.met < covered(ELEMENTS)[1].met
 
 
+def test_an_item_that_only_plain_calls_may_have_costs_only_its_own_pairs():
+    def has_it(structure):
+        return structure.chosen("layout.x") == "strided"
+
+    def answer(structure):
+        return Seen(Reach.REFUSED) if has_it(structure) and len(structure.topics) > 1 else PASSED
+
+    rows, _, _ = covered(ELEMENTS, answer)
+    others = [structure for structure in at_large(ELEMENTS) if not has_it(structure)]
+    assert not combined(others, 2, False, is_small) - combined(rows, 2, False, is_small)
+
+
 def test_rows_that_are_not_judged_lower_the_share():
     _, pairs, _ = covered(ELEMENTS, lambda structure: Seen(Reach.KERNEL) if structure.dtype == "int8" else PASSED)
     assert 0.8 * pairs.total < pairs.met < pairs.total - 80
