@@ -1,3 +1,4 @@
+import os
 from collections.abc import Callable
 from functools import cache
 
@@ -5,6 +6,9 @@ import pytest
 
 from scattercheck.resolution import resolve
 from scattercheck.target import Target
+
+# The tests start hundreds of processes, each of which would compile the package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(scope="session")
