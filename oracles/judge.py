@@ -173,8 +173,11 @@ def _moves_nothing(demands: Demands, outcome: Outcome) -> bool:
     is_empty = demands.expectation.may_be_empty and 0 in outcome.outputs[0].shape
     # The indices of a subscript broadcast with the true elements of its masks, of which there may be none.
     # NumPy's indexing guide leaves it open whether a bad one raises then.
-    masks = (array for name, array in demands.arguments.items() if name.startswith("mask"))
-    is_unused = demands.expectation.condition is Condition.BAD_INDEX and any(not mask.any() for mask in masks)
+    masks = [array for name, array in demands.arguments.items() if name.startswith("mask")]
+    calls = range(outcome.first, outcome.first + outcome.calls)
+    is_unused = demands.expectation.condition is Condition.BAD_INDEX and all(
+        any(not mask[call].any() for mask in masks) for call in calls
+    )
     return is_empty or is_unused or any(not array.size for array in addresses)
 
 

@@ -144,7 +144,9 @@ class Reduction:
         roundings = np.maximum(nonzero - 1, 0) + self._is_scaled + 4 * (self.reducer in AVERAGES)
         radius = growth(roundings, dtype) * magnitude / self.divisor
         quantum = np.full(self.size, np.inf)
-        for part in parts:
+        # A scaled double has been rounded already, which may have cleared its lowest bits.
+        exact = np.where(operands != 0, widen(self.terms), 0) if self.scale != 1 else operands
+        for part in (exact.real, exact.imag) if dtype.kind == "c" else (exact,):
             fold(np.minimum, self.cell, _lowest_bit(part), quantum)
         # The oracle rounds a product of two doubles, so it cannot tell whether a weighted sum is exact.
         if self.reducer not in AVERAGES and self.weights is None:

@@ -79,13 +79,12 @@ class Cover:
         if seen.reach is Reach.KERNEL:
             self.uptake.has_taken(structure, row)
         is_telling = seen.reach is Reach.KERNEL or (row & self._ledger.exclusive and seen.reach is not Reach.MISDRAWN)
-        if is_telling and seen.judged:
+        # Whether a call was judged must not steer the rows: a gate skips those that a known fault would kill.
+        if is_telling and (seen.judged or seen.reach is not Reach.REFUSED):
             self._suspects.clear(row)
-        for table, context, items in self._ledger.contexts(row) if is_telling else ():
-            if seen.judged or seen.reach is not Reach.REFUSED:
+            for table, context, items in self._ledger.contexts(row):
                 table.open[context] &= ~items
-            if seen.judged:
-                table.met[context] |= items
+                table.met[context] |= items * seen.judged
         return row
 
     def try_(self, structure: Structure) -> Seen:

@@ -26,7 +26,7 @@ Level = tuple[int, list[int]]
 SURVEYS = 32
 
 
-class Options(NamedTuple):
+class Offered(NamedTuple):
     """The options of one choice, as items."""
 
     levels: Sequence[Level]
@@ -51,7 +51,7 @@ class Ledger:
         # For each kind of form and each item that it has: choices that bring the item up, and then choose it.
         self.recipes: dict[tuple[str, int], Pins] = {}
         self.of_kind: dict[str, int] = {}
-        self._offers: dict[tuple[str, Sequence[Value]], Options] = {}
+        self._offers: dict[tuple[str, Sequence[Value]], Offered] = {}
         self._looked_at = 0
         self._last: tuple[Structure | None, list[tuple[int, int]]] = None, []
 
@@ -75,7 +75,7 @@ class Ledger:
             self.sizes |= bit * factors.is_size(item)
         return self.bit[item]
 
-    def offer(self, label: str, options: Sequence[Value]) -> Options:
+    def offer(self, label: str, options: Sequence[Value]) -> Offered:
         if (found := self._offers.get((label, options))) is None:
             by_value = {value: sum(map(self.number, items_of(label, value, self.is_fine))) for value in options}
             levels: dict[int, list[int]] = {}
@@ -83,7 +83,7 @@ class Ledger:
             for number, value in enumerate(options):
                 levels.setdefault(by_value[value], []).append(number)
                 every |= by_value[value]
-            found = self._offers[label, options] = Options(tuple(levels.items()), by_value, every)
+            found = self._offers[label, options] = Offered(tuple(levels.items()), by_value, every)
         return found
 
     def _steps(self, structure: Structure) -> list[tuple[int, int]]:

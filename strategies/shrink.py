@@ -10,7 +10,7 @@ from math import prod
 from random import Random
 
 from scattercheck.oracles.rules import Condition
-from scattercheck.strategies.draw import Value
+from scattercheck.strategies.draw import Value, at_random
 from scattercheck.strategies.labels import Role, declared, is_class
 from scattercheck.strategies.sizes import EDGES, LARGE
 from scattercheck.strategies.space import Space
@@ -29,7 +29,7 @@ _SPARSE: Pins = {"indexed size.0": 3}
 _ROUND = {0, *EDGES, *(edge + 1 for edge in EDGES[1:] if edge not in (512, 1024, 4096)), 600}
 # The plainest first.
 _EXTENTS = ("large indexed axis", "large index count", "large other axis", "large outer axis")
-_OTHER_RANKS = (2, 3, 2, 3, 2)
+_OTHER_RANKS = (2, 3) * 4
 _INDIRECT = ("flaw", "example", Condition.SCALAR_INPUT.value, Condition.ZERO_DEPTH.value)
 
 
@@ -168,10 +168,10 @@ class Shrinker:
 
     def _other_details(self, pins: Pins) -> Iterator[Pins]:
         """Without a class, sizes and positions may mean something else. These keep only the other classes."""
-        random, classes = Random(0), {label: value for label, value in pins.items() if is_class(label)}
+        chance, classes = at_random(Random(0)), {label: value for label, value in pins.items() if is_class(label)}
 
         def source(label: str, options: Sequence[Value], usual: float | None) -> int:
-            return 0 if is_class(label) else random.randrange(len(options))
+            return 0 if is_class(label) else chance(label, options, usual)
 
         return (build(self.space, classes | {"rank": rank}, source).unusual for rank in _OTHER_RANKS)
 

@@ -29,8 +29,6 @@ MOST_ELEMENTS = 300
 RANDOM_STRUCTURES = 6
 FILLS = 2
 SHRINK_TRIALS = 25
-# A fresh worker is costly, so a search ends when earlier calls have been to blame this often.
-MOST_RESTARTS = 2
 
 # What each side did with one case.
 Sides = tuple[Execution, ...]
@@ -199,20 +197,19 @@ class _Search:
             if lacks_kernel(seen):
                 self.found.untestable = _no_kernel(caller, seen)
                 return
-        restarts = 0
         for structure in _structures(self.space, self.seed):
             sides = self._attempt(structure, FILLS) if self._supports(structure.dtype) else ()
-            if not self._faults(sides):
-                self.found.cases += sides[-1].trial.calls if self._counts(sides) else 0
-                continue
-            self.found.counterexample = self._confirmed(structure, self._faults(sides))
-            restarts += 1
-            if self.found.counterexample:
-                self.found.cases += 1
-                return
-            self._note(f"{self._callers()[-1].contract.api} also failed a call that it gets right in a fresh process.")
-            if restarts == MOST_RESTARTS:
-                return
+            if self._faults(sides):
+                self._callers()[-1].pool.restart()
+                if faults := self._faults(sides := self._attempt(structure, FILLS)):
+                    self.found.counterexample = self._confirmed(structure, faults)
+                if self.found.counterexample:
+                    self.found.cases += 1
+                    return
+                api = self._callers()[-1].contract.api
+                self._note(f"{api} also failed a call that it gets right in a fresh process.")
+            elif self._counts(sides):
+                self.found.cases += sides[-1].trial.calls
 
     def _callers(self) -> list[Caller]:
         return [self.origin, self.port] if self.port else [self.origin]

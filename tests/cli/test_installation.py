@@ -62,9 +62,9 @@ def test_an_install_from_a_git_url_runs(plain_shell, source, tmp_path, target):
     programs = install(tmp_path, f"git+{source.as_uri()}")
     spec = f"torch=={target('torch').runner.tested}"
     target(spec)
-    plain_shell("run --no-install --api torch.index_select --mode eager", program=[programs / "scattercheck"])
+    plain_shell("run --no-install --api torch.gather --mode eager", program=[programs / "scattercheck"])
     result = plain_shell.result()
     assert [each["id"] for each in result["targets"]] == ["torch"]
     assert result["checks"][0]["cases"] > 100
-    assert {port["api"] for port in result["ports"]} == {"torch.index_select"}
+    assert {port["api"] for port in result["ports"]} == {"torch.gather"}
     assert result["claims"] == []

@@ -125,6 +125,22 @@ def test_rows_that_are_not_judged_lower_the_share():
     assert 0.8 * pairs.total < pairs.met < pairs.total - 80
 
 
+def test_the_rows_do_not_depend_on_which_calls_a_known_fault_keeps_from_being_judged():
+    def rows(is_known):
+        made = []
+
+        def answer(structure):
+            made.append(structure.choices)
+            if structure.chosen("layout.x") == "strided" and structure.dtype.startswith(("int", "uint")):
+                return Seen(Reach.REFUSED) if len(structure.topics) > 2 else PASSED
+            return Seen(Reach.KERNEL, judged=not (is_known and structure.dtype.startswith("float")))
+
+        covered(MASKED, answer)
+        return made
+
+    assert rows(is_known=True) == rows(is_known=False)
+
+
 def test_the_cover_ends_if_nothing_helps():
     """Each item works alone, and most rows fail."""
     rows, pairs, _ = covered(MASKED, lambda s: Seen(Reach.REFUSED) if len(s.topics) > 2 else PASSED)

@@ -1,9 +1,13 @@
 """Outcomes of the real frameworks that the oracle once held against them."""
 
+from fractions import Fraction
+
 import numpy as np
+import pytest
 
 from scattercheck.oracles.batch import Batch, Name
 from scattercheck.oracles.derivative import Jacobian
+from scattercheck.oracles.judge import Demands, Outcome, Tensor, judge
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Condition, Index, Operation, Reducer, Rules, Stance
 
@@ -56,3 +60,23 @@ def test_indices_that_do_not_fit_a_mask_that_selects_nothing_need_not_raise():
     batch = Batch.of(x=np.ones((2, 1), np.float32), mask1=np.array([False]), key=([1, 0], Name("mask1")), value=9.0)
     rules = Rules().valid(Condition.BROADCAST_INDEX)
     assert expect(Operation.SUBSCRIPT_WRITE, rules, batch).stance is Stance.UNDEFINED
+
+
+def test_a_scaled_double_may_be_added_without_rounding_the_product():
+    x, updates = np.array([-1.805147413216547]), np.array([0.6014728979135137])
+    batch = Batch.of(x=x, index=np.array([0]), updates=updates, alpha=3)
+    admissible = expect(Operation.SCATTER_SLICES, Rules(reducer=Reducer.ADD), batch).result.admissible
+    fused = float(Fraction(x[0]) + 3 * Fraction(updates[0]))
+    assert fused != x[0] + 3 * updates[0]
+    assert admissible.admits(np.array([fused])).all()
+    assert not admissible.admits(np.array([fused + 1e-14])).any()
+
+
+@pytest.mark.parametrize(("accepted", "kinds"), [(0, []), (1, ["accepts-invalid"])])
+def test_each_call_of_a_batch_has_its_own_mask_that_may_select_nothing(accepted, kinds):
+    arrays = {"x": np.ones((2, 1, 1), np.float32), "mask0": np.array([[False], [True]]), "index1": np.full((2, 1), 7)}
+    batch = Batch(2, arrays, {"key": (Name("mask0"), Name("index1")), "value": 9.0})
+    demands = Demands(expect(Operation.SUBSCRIPT_WRITE, Rules().valid(Condition.BROADCAST_INDEX), batch), arrays)
+    returned = Outcome(accepted, 1, None, [Tensor("float32", (1, 1), floats(1).tobytes())], [])
+    raised = Outcome(1 - accepted, 1, "IndexError", [], [])
+    assert [failure.kind for failure in judge(demands, [returned, raised])] == kinds

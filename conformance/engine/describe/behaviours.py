@@ -9,8 +9,8 @@ from scattercheck.engine.classify.classifier import Classifier
 from scattercheck.engine.describe import grids
 from scattercheck.engine.describe.finding import docstring
 from scattercheck.engine.execute.pool import Execution
-from scattercheck.engine.execute.trial import Trial
 from scattercheck.engine.generate.cases import Cases
+from scattercheck.engine.generate.skips import Skip
 from scattercheck.engine.plan.spec import CheckSpec
 from scattercheck.engine.reproduce.script import observation
 from scattercheck.oracles.batch import Batch
@@ -193,14 +193,28 @@ def observe(classifier: Classifier) -> Iterator[Behaviour]:
             if topic in done:
                 continue
             done.add(topic)
-            structure = build(spec.space, {**probe.pins, "form": form.name, "key.0": "tensor"})
-            lacks_dtype = structure.dtype != probe.pins.get("dtype", structure.dtype)
-            if lacks_dtype or not any(slot.filler for slot in structure.slots.values()):
-                continue
-            batch = Cases(structure, 0, 1 if structure.elements > 100 else 3 if probe.values else FILLS).batch()
-            trial = classifier.prepare(Cases.of(structure, _with_values(batch, probe)))
-            if isinstance(trial, Trial) and (found := _behaviour(spec, probe, topic, classifier.pool.run(trial))):
+            found = _probed(classifier, probe, form)
+            if found and found.observed in (LOSES_PRECISION, SUMMED_IN_FLOAT16):
+                # If single precision fares no better, the updates were lost in some other way.
+                control = _probed(classifier, replace(probe, pins={**probe.pins, "dtype": "float32"}), form)
+                found = None if control and control.observed == found.observed else found
+            if found:
                 yield found
+
+
+def _probed(classifier: Classifier, probe: BehaviourProbe, form: Form) -> Behaviour | None:
+    spec = classifier.spec
+    structure = build(spec.space, {**probe.pins, "form": form.name, "key.0": "tensor"})
+    lacks_dtype = structure.dtype != probe.pins.get("dtype", structure.dtype)
+    if lacks_dtype or not any(slot.filler for slot in structure.slots.values()):
+        return None
+    batch = Cases(structure, 0, 1 if structure.elements > 100 else 3 if probe.values else FILLS).batch()
+    trial = classifier.prepare(Cases.of(structure, _with_values(batch, probe)))
+    return (
+        None
+        if isinstance(trial, Skip)
+        else _behaviour(spec, probe, probe.topic(form.rules), classifier.pool.run(trial))
+    )
 
 
 def _behaviour(spec: CheckSpec, probe: BehaviourProbe, topic: str, execution: Execution) -> Behaviour | None:

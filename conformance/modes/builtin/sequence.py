@@ -27,7 +27,9 @@ def _judge_second_call(demands: Demands, outcome: Outcome) -> Failure | None:
 
     first = outcome.outputs[0]
     again = unchanged("result of the same call again", "nondeterministic", first.flat(), first.shape)
-    return compare(again, outcome._replace(first=0), outcome.outputs[1], 1)
+    # A race that spoils the first call is a wrong result, and so is one that spoils the second.
+    wrong = demands.result and compare(demands.result, outcome, outcome.outputs[1], 1)
+    return wrong or compare(again, outcome._replace(first=0), outcome.outputs[1], 1)
 
 
 class CallSequence(Mode):
@@ -66,7 +68,7 @@ class CallSequence(Mode):
         return variant.threads
 
     def is_race(self, failure: Failure, variant: Variant) -> bool:
-        return self.ends_by_chance(variant) or failure.kind == "nondeterministic"
+        return self.ends_by_chance(variant) or (variant.twice and failure.where == 1)
 
     def rule(self, failure: Failure, variant: Variant) -> str:
         lost = variant.threads and failure.kind == "wrong-value"
