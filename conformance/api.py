@@ -11,7 +11,7 @@ from pathlib import Path
 
 from scattercheck.attempt import Attempt
 from scattercheck.config import Options, checked
-from scattercheck.contracts.contract import ARGUMENTS, Contract
+from scattercheck.contracts.contract import ARGUMENTS, OPTIONS, Contract
 from scattercheck.engine.plan.checks import plan
 from scattercheck.engine.search import OUT_OF_TIME
 from scattercheck.engine.session import Session
@@ -72,6 +72,7 @@ def check(
         writes=writes,
         returns=writes is None,
         dtypes=tuple(dtypes),
+        added=True,
     )
     if writes is not None and writes not in contract.takes:
         raise UsageError(f"`writes` is {writes!r}, which is not a parameter of {api}.")
@@ -124,7 +125,7 @@ def _home(function: Callable[..., object]) -> tuple[str, Path | None]:
 def _arguments(function: Callable[..., object]) -> list[str]:
     arguments = []
     for name, parameter in inspect.signature(function).parameters.items():
-        if name in ARGUMENTS:
+        if name in ARGUMENTS and (name not in OPTIONS or parameter.default is parameter.empty):
             arguments.append(name if parameter.kind is parameter.POSITIONAL_ONLY else f"{name}={name}")
         elif parameter.default is parameter.empty:
             raise UsageError(f"The parameter {name} needs a default, or one of these names: {', '.join(ARGUMENTS)}.")

@@ -8,12 +8,13 @@ from functools import cached_property
 
 from scattercheck.oracles.rules import Operation, Rules
 
+# These are also common names for parameters that have nothing to do with the operation.
+OPTIONS = ("starts", "initial", "padding", "x_weights", "window", "strides", "max_norm")
 # The names that a call may use. The strategy of each operation says which it draws.
 ARGUMENTS = (
     *("x", "index", "position", "mask", "updates", "value", "out", "key", "indices", "pieces"),
     *("axis", "axis2", "batch_dims", "shape", "alpha", "fill", "start", "stop", "step", "offset", "wrap"),
-    *("count", "part", "rows", "lengths", "offsets", "starts", "initial", "padding", "x_weights"),
-    *("window", "strides", "max_norm"),
+    *("count", "part", "rows", "lengths", "offsets", *OPTIONS),
 )
 # Not an attribute, a keyword or a word in a string.
 ARGUMENT = re.compile(rf"(?<![\w.'\"])({'|'.join(ARGUMENTS)})\b(?!=[^=]|['\"])")
@@ -60,6 +61,13 @@ class Contract:
     locks: bool = False
     # A porting recipe of ours, rather than an API of the framework.
     recipe: bool = False
+    # An operator from another package, or a user's function.
+    added: bool = False
+
+    @property
+    def is_native(self) -> bool:
+        """Whether what the framework says about passing arguments, such as its keywords, holds for it."""
+        return not (self.recipe or self.added)
 
     @cached_property
     def takes(self) -> frozenset[str]:

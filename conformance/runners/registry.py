@@ -42,5 +42,5 @@ def runners() -> Mapping[str, Runner]:
 
 def with_contracts(runner: Runner, extra: list[Contract] | tuple[Contract, ...]) -> Runner:
     """Another package's operator has no page in the framework's documentation."""
-    added = [replace(contract, source=contract.source or f"the docstring of {contract.api}") for contract in extra]
+    added = [replace(each, source=each.source or f"the docstring of {each.api}", added=True) for each in extra]
     return replace(runner, load_contracts=lambda: (*runner.load_contracts(), *added))

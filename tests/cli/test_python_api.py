@@ -12,7 +12,8 @@ from scattercheck import Index, Operation, Reducer, Rules, UsageError
 
 RULES = Rules(negative=Index.RAISES)
 MODULE = """
-def fill(x, mask, value):
+def fill(x, mask, value, padding="none"):
+    assert padding == "none"
     x.masked_fill_(mask, value)
 
 def misnamed(tensor, index):

@@ -25,7 +25,7 @@ from scattercheck.oracles.rules import Operation, Rules, Stance
 from scattercheck.reports.result import TargetInfo
 from scattercheck.reports.witness import Step
 from scattercheck.runners.passing import Passing
-from scattercheck.runners.registry import runners
+from scattercheck.runners.registry import runners, with_contracts
 from scattercheck.settings import Settings
 from scattercheck.strategies.structure import build
 
@@ -173,3 +173,13 @@ def test_a_graph_must_take_a_tensor_for_an_integer_only_where_that_is_documented
     *_, excused = ruling("tensorflow", "tf.dynamic_partition", {"passed as.count": "tensor"}, "graph")
     assert isinstance(excused, Excused)
     assert re.match("a traced tensor has no value", excused.reason)
+
+
+@pytest.mark.parametrize("framework", ["torch", "tensorflow"])
+def test_an_operator_of_another_package_is_called_only_as_its_contract_spells_it(framework):
+    added = Contract(
+        "vendor.gather", Operation.GATHER_ELEMENTS, "vendor.gather(x, axis, index, out=out)", Rules(), writes="out"
+    )
+    runner = with_contracts(runners()[framework], [added])
+    (form,) = CheckSpec(runner, INFO, added.api, mode_named("eager")).space.forms
+    assert not (form.styles or form.shares or form.has_keywords or form.has_out)

@@ -97,7 +97,7 @@ class CheckSpec:
                 styles=passing.styles(contract, self.mode.name),
                 shares=self._shares(contract),
                 has_keywords=passing.by_keyword(contract) is not None,
-                has_out=contract.writes == "out" and not contract.recipe and passing.resizes_out,
+                has_out=contract.writes == "out" and contract.is_native and passing.resizes_out,
             )
             for name, contract in self.contracts.items()
         )
@@ -110,7 +110,7 @@ class CheckSpec:
         return tuple(
             name
             for name, (part, whole, inside) in (
-                () if contract.recipe or not self.runner.passing.offers else SHARED.items()
+                SHARED.items() if contract.is_native and self.runner.passing.offers else ()
             )
             if part in parts
             and (self.runner.passing.tail or not inside)

@@ -53,7 +53,7 @@ class Passing:
 
     def styles(self, contract: Contract, mode: str) -> Styles:
         found: dict[str, dict[Style, tuple[str, ...]]] = {}
-        for offer in () if contract.recipe else self.offers:
+        for offer in self.offers if contract.is_native else ():
             for argument in offer.arguments if mode in (offer.modes or (mode,)) else ():
                 for style in offer.styles if offer.covers(contract, argument) else ():
                     if argument in _open_to(contract, style):
@@ -65,7 +65,7 @@ class Passing:
 
     def by_keyword(self, contract: Contract) -> str | None:
         """The call with keywords, if they are known."""
-        for pattern, words in () if contract.recipe else self.keywords.items():
+        for pattern, words in self.keywords.items() if contract.is_native else ():
             if re.search(rf"(^|\.)({pattern})$", contract.api) or pattern == f"{contract.api}, {contract.form}":
                 pairs = (word.partition("=") for word in words.split())
                 return syntax.by_keyword(contract, {ours: theirs or ours for ours, _, theirs in pairs})
