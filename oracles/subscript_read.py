@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from scattercheck.oracles.arguments import (
-    MOST_CELLS,
     NOWHERE,
     AddressMap,
     Arguments,
@@ -23,6 +22,9 @@ from scattercheck.oracles.arguments import (
 from scattercheck.oracles.batch import Name
 from scattercheck.oracles.dtypes import Array, Shape
 from scattercheck.oracles.rules import Condition, Stance
+
+# Of one call. The parts of a key multiply, so it can select far more than any argument holds.
+MOST_SELECTED = 2**19
 
 
 def check_slice(args: Arguments, part: slice, size: int) -> None:
@@ -108,7 +110,7 @@ def _is_unsorted(args: Arguments, indices: list[tuple[Array, int]]) -> bool:
 def is_oversized(shape: Shape, key: Sequence[Any]) -> bool:
     """Whether a NumPy key selects too much. A column of indices and a mask can square a size."""
     arrays = [part for part in key if isinstance(part, np.ndarray)]
-    if prod(array.size for array in arrays) * prod(shape) <= MOST_CELLS or not arrays:
+    if prod(array.size for array in arrays) * prod(shape) <= MOST_SELECTED or not arrays:
         return False
     single: list[Any] = []
     for part in key:
@@ -118,7 +120,7 @@ def is_oversized(shape: Shape, key: Sequence[Any]) -> bool:
         each = np.broadcast_to(0, np.maximum(shape, 1))[tuple(single)].size
     except (ValueError, IndexError):
         return False
-    return bool(prod(picks) * max(each, 1) > MOST_CELLS)
+    return bool(prod(picks) * max(each, 1) > MOST_SELECTED)
 
 
 def _subscript(args: Arguments, x: Array, parts: list[Any]) -> Array:

@@ -144,3 +144,8 @@ def test_a_large_array_with_an_outlier_has_a_short_formula(base, at):
 def test_a_misspelt_label_is_an_error():
     with pytest.raises(UnknownLabel, match="dtpye"):
         build(SPECS[0].space, {"dtpye": "int8"})
+
+
+def test_an_error_is_one_symptom_whether_or_not_it_names_its_operation():
+    error = "InvalidArgumentError: Requested rank: 8 [Op:ScatterNd]"
+    assert {without_details(error + name) for name in ("", " name: ", " name: stack")} == {without_details(error)}

@@ -16,7 +16,7 @@ from scattercheck.strategies.structure import Structure
 _ABOUT_INDICES = ("bad_index", "negative_index")
 # What varies in one error from input to input, and from build to build: shapes, names, dtypes, numbers and paths.
 _DETAILS = re.compile(
-    r"\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|'\w+'|[^\s(]*/\S+"
+    r"\[[^\]]*\]|\([^)]*\)|\{[^}]*\}|'\w+'|[^\s(]*/\S+|\bname: ?\S*$"
     r"|(?i:b?float|u?int|complex|bool|half|double|long|short|byte|char)|[\d-]"
 )
 

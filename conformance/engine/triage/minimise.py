@@ -36,13 +36,14 @@ class Minimiser:
         fresh: bool,
         foreign: Callable[[Evidence], bool] = lambda _: False,
         at: int = -1,
+        slow_trials: int = MOST_SLOW_TRIALS,
     ) -> None:
         self._classifier = classifier
         self._found = found
         self._fresh = fresh
         self._foreign = foreign
         self._at = at % len(found.steps)
-        self._most_slow = classifier.pool.slow_trials + MOST_SLOW_TRIALS
+        self._most_slow = classifier.pool.slow_trials + slow_trials
         start = found.steps[self._at].structure
         self._failures = {repr(start.unusual): found}
         trials = FEW_TRIALS if found.is_stateful or found.symptom.is_unchecked_rule else TRIALS

@@ -1,5 +1,6 @@
 """Gives every failure to a fault: one that has its symptom and whose trigger it lies inside, or else a new one."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -7,14 +8,14 @@ from scattercheck.engine.classify.classifier import Classifier
 from scattercheck.engine.generate.cases import Cases
 from scattercheck.engine.generate.skips import Skip
 from scattercheck.engine.reproduce.confirm import confirm
-from scattercheck.engine.reproduce.evidence import Evidence
+from scattercheck.engine.reproduce.evidence import Evidence, Symptom
 from scattercheck.engine.reproduce.rerun import alike, failures_in, rerun, rulings
 from scattercheck.engine.triage.entries import fault_of, replay
 from scattercheck.engine.triage.faults import Fault, Faults
 from scattercheck.engine.triage.features import Features
 from scattercheck.engine.triage.history import as_race, traced
 from scattercheck.engine.triage.identity import digest, identify
-from scattercheck.engine.triage.minimise import Minimiser, tidied
+from scattercheck.engine.triage.minimise import MOST_SLOW_TRIALS, Minimiser, tidied
 from scattercheck.oracles.judge import FATAL
 from scattercheck.reports.baseline import Expected
 
@@ -34,6 +35,8 @@ class Triage:
         self._exact = exact
         self._expected = expected
         self.faults = Faults()
+        # Of all the failures with each symptom.
+        self._slow_trials: Counter[Symptom] = Counter()
         # For each entry that has not shown on replay: what kept it from being fixed, if anything did.
         self._not_shown: dict[Fault, str] = {}
 
@@ -132,7 +135,17 @@ class Triage:
             fault = self.faults.explaining(other)
             return fault is not owner if owner else fault is not None and fault.entry is not None
 
-        minimiser = Minimiser(self._shrinking, found, fresh=fresh, foreign=is_foreign)
+        symptom, pool = found.symptom, self._shrinking.pool
+        before, left = pool.slow_trials, MOST_SLOW_TRIALS - self._slow_trials[symptom]
+        minimiser = Minimiser(self._shrinking, found, fresh=fresh, foreign=is_foreign, slow_trials=left)
+        try:
+            return self._shrunk_into(owner, found, minimiser, fresh=fresh, shrink=shrink)
+        finally:
+            self._slow_trials[symptom] += pool.slow_trials - before
+
+    def _shrunk_into(
+        self, owner: Fault | None, found: Evidence, minimiser: Minimiser, *, fresh: bool, shrink: bool
+    ) -> bool:
         if shrink and owner is None and (same := self.faults.with_error(found.symptom)):
             self._extend(same, found, minimiser, minimiser.reduced())
             return True
