@@ -9,7 +9,7 @@ from excuses import modes_excusing
 from scattercheck.modes import mode_named
 from scattercheck.oracles.batch import Batch, Name
 from scattercheck.oracles.operations import expect
-from scattercheck.oracles.rules import Stance
+from scattercheck.oracles.rules import KeyPart, Stance
 from scattercheck.runners.mindspore import RUNNER
 
 OPEN = (Stance.NOT_STATED, Stance.UNDEFINED)
@@ -63,6 +63,13 @@ def test_a_graph_may_refuse_a_negative_entry_of_an_index_tensor() -> None:
     arguments = {"x": floats([1, 2]), "key": (Name("index0"),), "index0": indices([-1])}
     assert stance("Tensor.__getitem__", "graph", **arguments) in OPEN
     assert stance("Tensor.__getitem__", "grad", **arguments) is Stance.VALID
+
+
+@pytest.mark.parametrize("mode", RUNNER.modes)
+def test_true_may_stand_in_the_key_of_an_assignment_but_not_of_an_augmented_one(mode: str) -> None:
+    contracts = RUNNER.contracts["mindspore.Tensor.__setitem__"]
+    forms = {each.form for each in contracts if KeyPart.TRUE in mode_named(mode).rules(each, "cpu").key_parts}
+    assert forms == {"tensor", "scalar"}
 
 
 def test_fill_diagonal_does_not_promise_to_take_an_integer_value() -> None:

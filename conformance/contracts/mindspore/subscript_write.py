@@ -10,8 +10,9 @@ OPERATION = Operation.SUBSCRIPT_WRITE
 # The guide rules out None in a tuple that is assigned to.
 WRITE = without(SUBSCRIPT, KeyPart.NEW_AXIS).valid(Condition.SCALAR_UPDATES, Condition.BROADCAST_UPDATES)
 ASSIGN = WRITE.optional(Condition.PADDED_UPDATES)
+# The guide's note on augmented assignment says that an index with True, False or None is not supported.
 # True division of integers gives floats, which are then cast back.
-AUGMENTED = WRITE.but(buffered=True).not_stated(Condition.INTEGER_DIVISION)
+AUGMENTED = without(WRITE, KeyPart.TRUE).but(buffered=True).not_stated(Condition.INTEGER_DIVISION)
 
 PUT = (
     EITHER_INDEX.but(rank=FROM_RANK_1, key_parts=(KeyPart.TENSOR,))
