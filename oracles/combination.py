@@ -57,7 +57,9 @@ class Combination:
         # A denormal divisor may be flushed to zero.
         least = precision(self.dtype).tiny if is_inexact(self.dtype) else 1
         has_divisor = reducer in (Reducer.DIV, Reducer.MOD, Reducer.FLOOR_DIV)
-        if has_divisor and (np.abs(widen(self.pool[self.source])) < least).any():
+        # A framework may check the updates before it looks where they land.
+        divisors = self.pool[self.spans["updates"]] if "updates" in self.spans else self.pool[self.source]
+        if has_divisor and (np.abs(widen(divisors)) < least).any():
             args.meet(Condition.DIVISION_BY_ZERO)
         if reducer is Reducer.POW and kind == "i" and (self.pool[self.source] < 0).any():
             args.meet(Condition.NEGATIVE_POWER)

@@ -2,6 +2,7 @@
 
 from scattercheck.oracles import gather_nd
 from scattercheck.oracles.arguments import AddressMap, Arguments, cells
+from scattercheck.oracles.rules import Condition
 from scattercheck.oracles.updates import scatter
 
 
@@ -10,5 +11,7 @@ def address(args: Arguments) -> AddressMap:
         base, updates = args.positions("x"), None
     else:
         updates = args.positions("updates")
+        if 0 in args.constants["shape"]:
+            args.meet(Condition.EMPTY, "the result is empty")
         base = args.scalar(0, args.constants["shape"])
     return scatter(args, base, gather_nd.select(args, cells(args.fills, base.shape[1:])), updates)

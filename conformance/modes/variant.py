@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -32,9 +32,12 @@ class Excuse:
 
     reason: str
     pattern: str
+    # For an error that may mean other things too: it counts only if an argument whose name begins so is mapped.
+    mapped: str = ""
 
-    def covers(self, error: str) -> bool:
-        return re.search(self.pattern, error) is not None
+    def covers(self, error: str, mapped: Collection[str] = ()) -> bool:
+        applies = not self.mapped or any(name.startswith(self.mapped) for name in mapped)
+        return applies and re.search(self.pattern, error) is not None
 
 
 NOT_IMPLEMENTED = Excuse("the framework says that it is not implemented", "^NotImplementedError")

@@ -78,6 +78,7 @@ NOT_MAPPED = (
         # An empty mapped mask gets past the check that says so, and is then refused for its extra axis.
         r"vmap: .*We (cannot|do not) support|The shape of the mask \[[\d, ]*\b0\b[\d, ]*\] at index",
     ),
+    Excuse("vmap cannot make a shape that depends on mapped data", "^IndexError: Dimension out of range", "mask"),
 )
 NOT_DETERMINISTIC = Excuse("no deterministic kernel", "does not have a deterministic implementation")
 

@@ -113,3 +113,10 @@ def test_a_stated_limit_is_excused_in_its_own_modes(message: str, modes: set[str
 )
 def test_an_internal_error_is_not_a_missing_kernel(message: str) -> None:
     assert not modes_excusing(RUNNER, message)
+
+
+def test_an_error_about_an_axis_is_a_limit_of_vmap_only_where_a_mask_is_mapped() -> None:
+    (variant,) = RUNNER.modes["vmap"]
+    error = "IndexError: Dimension out of range (expected to be in range of [-4, 3], but got 4)"
+    assert any(excuse.covers(error, ["x", "mask2"]) for excuse in variant.excuses)
+    assert not any(excuse.covers(error, ["x", "index0"]) for excuse in variant.excuses)

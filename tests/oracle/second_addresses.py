@@ -394,10 +394,16 @@ class _Call:
         return self.write(self.slices)
 
     def scatter_nd(self):
+        self.when(0 in self.given.get("shape", ()), C.EMPTY)
         return self.write(self.points)
 
     def subscript_write(self):
-        return self.write(self.subscript)
+        def select(shape):
+            selected, locate = self.subscript(shape)
+            self.selects_nothing |= 0 in selected
+            return selected, locate
+
+        return self.write(select)
 
     def slice_scatter(self):
         return self.write(self.sliced)
@@ -578,7 +584,8 @@ class _Call:
             "u": (Reducer.SQRT_N,),
         }
         self.when(reducer in lacking.get(kind, ()) or (kind == "b" and "alpha" in self.given), C.NO_ARITHMETIC)
-        self.when(reducer is Reducer.DIV and any(u == 0 for cell in cells for u in cell.updates), C.DIVISION_BY_ZERO)
+        divisors = _listed(self.given["updates"]) if "updates" in self.given else [u for c in cells for u in c.updates]
+        self.when(reducer is Reducer.DIV and any(u == 0 for u in divisors), C.DIVISION_BY_ZERO)
         self.when(any(len(cell.updates) > 1 for cell in cells), C.DUPLICATES)
 
 

@@ -80,3 +80,21 @@ def test_each_call_of_a_batch_has_its_own_mask_that_may_select_nothing(accepted,
     returned = Outcome(accepted, 1, None, [Tensor("float32", (1, 1), floats(1).tobytes())], [])
     raised = Outcome(1 - accepted, 1, "IndexError", [], [])
     assert [failure.kind for failure in judge(demands, [returned, raised])] == kinds
+
+
+def test_a_zero_divisor_may_be_refused_though_it_lands_nowhere():
+    batch = Batch.of(x=floats(1), index=np.zeros(0, np.int64), updates=np.zeros((), np.float32))
+    rules = Rules(reducer=Reducer.DIV).valid(Condition.SCALAR_UPDATES, Condition.EMPTY)
+    assert expect(Operation.SCATTER_SLICES, rules, batch).stance is Stance.OPTIONAL
+
+
+def test_an_empty_result_may_be_refused_where_an_empty_input_may():
+    batch = Batch.of(index=np.array([[0]]), updates=floats(1), shape=(0,))
+    rules = Rules(reducer=Reducer.ADD, out_of_range=Index.DROPS).optional(Condition.EMPTY)
+    assert expect(Operation.SCATTER_ND, rules, batch).stance is Stance.OPTIONAL
+
+
+@pytest.mark.parametrize(("part", "stance"), [(slice(1, 1), Stance.UNDEFINED), (slice(None), Stance.INVALID)])
+def test_updates_that_do_not_fit_need_not_raise_where_nothing_is_selected(part, stance):
+    batch = Batch.of(x=np.ones((3, 1), np.float32), key=(slice(None), part), updates=np.ones((2, 0), np.float32))
+    assert expect(Operation.SUBSCRIPT_WRITE, Rules(), batch).stance is stance

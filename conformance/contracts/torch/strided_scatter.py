@@ -9,20 +9,20 @@ FUNCTION = "torch.as_strided_scatter"
 RULES = Rules().undefined(Condition.DUPLICATES).not_stated(Condition.NEGATIVE_INDEX)
 # The strides count in the storage. Only in a fresh row-major copy is that the order of the elements.
 FRESH = "x.clone(memory_format=torch.contiguous_format)"
+# The same storage, seen with its axes reversed. The result has the strides of the input, and is turned back.
+TURNED = ".permute(tuple(reversed(range(x.ndim))))"
+FORMS = {"": (", position", ""), "no offset": ("", ""), "column-major": (", position", TURNED)}
 
 CONTRACTS = [
     Contract(
         api,
         Operation.STRIDED_SCATTER,
-        f"{start}updates, window, strides{offset})",
+        f"{start.format(FRESH + turn)}updates, window, strides{offset}){turn}",
         RULES,
         form,
         source="" if api == FUNCTION else page(FUNCTION),
         says="The result is a copy of the input, with the source in the elements that as_strided would view.",
     )
-    for api, start in (
-        (FUNCTION, f"{FUNCTION}({FRESH}, "),
-        ("torch.Tensor.as_strided_scatter", f"{FRESH}.as_strided_scatter("),
-    )
-    for form, offset in (("", ", position"), ("no offset", ""))
+    for api, start in ((FUNCTION, FUNCTION + "({}, "), ("torch.Tensor.as_strided_scatter", "{}.as_strided_scatter("))
+    for form, (offset, turn) in FORMS.items()
 ]

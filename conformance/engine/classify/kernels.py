@@ -74,7 +74,7 @@ class Kernels:
 
     def stated_limit(self, binding: Binding, structure: Structure, error: str) -> Excuse | None:
         """A bare NotImplementedError excuses a whole API, but no documented option or input of one that is there."""
-        excuses = [excuse for excuse in binding.variant.excuses if excuse.covers(error)]
+        excuses = [excuse for excuse in binding.variant.excuses if excuse.covers(error, structure.mapped)]
         if excuses == [NOT_IMPLEMENTED] and binding.mode.reference is None and self._is_implemented(binding, structure):
             return None
         return next(iter(excuses), None)
