@@ -16,7 +16,7 @@ OVERHEAD = 200
 @dataclass
 class _Entry:
     batch: Batch
-    size: int
+    size: int = 0
     # Only the latest, as the APIs with the same rules run one after another.
     expectation: tuple[object, Expectation] | None = None
 
@@ -27,6 +27,16 @@ class _Store:
     by_batch: dict[int, _Entry] = field(default_factory=dict)
     size: int = 0
 
+    def grow(self, entry: _Entry, elements: int) -> None:
+        """Count at least so many elements for the entry, and drop the oldest entries until all fit."""
+        more = max(elements + OVERHEAD - entry.size, 0)
+        entry.size += more
+        self.size += more
+        while self.size > ROOM:
+            _, oldest = self.entries.popitem(last=False)
+            del self.by_batch[id(oldest.batch)]
+            self.size -= oldest.size
+
 
 _store = _Store()
 
@@ -36,13 +46,9 @@ def filled(structure: Structure, seed: int, fills: int) -> Batch:
     if key in _store.entries:
         _store.entries.move_to_end(key)
         return _store.entries[key].batch
-    entry = _Entry(structure.fill(seed, fills), structure.elements * fills + OVERHEAD)
+    entry = _Entry(structure.fill(seed, fills))
     _store.entries[key] = _store.by_batch[id(entry.batch)] = entry
-    _store.size += entry.size
-    while _store.size > ROOM:
-        _, oldest = _store.entries.popitem(last=False)
-        del _store.by_batch[id(oldest.batch)]
-        _store.size -= oldest.size
+    _store.grow(entry, structure.elements * fills)
     return entry.batch
 
 
@@ -52,4 +58,7 @@ def expected(operation: Operation, rules: Rules, batch: Batch, times: int) -> Ex
         return expect(operation, rules, batch, times)
     if entry.expectation is None or entry.expectation[0] != question:
         entry.expectation = question, expect(operation, rules, batch, times)
+        if (result := entry.expectation[1].result) is not None:
+            # Small arguments may broadcast to a large result, or write to each element many times.
+            _store.grow(entry, max(result.base.size, result.target.size))
     return entry.expectation[1]
