@@ -110,6 +110,8 @@ def _is_unsorted(args: Arguments, indices: list[tuple[Array, int]]) -> bool:
 def is_oversized(shape: Shape, key: Sequence[Any]) -> bool:
     """Whether a NumPy key selects too much. A column of indices and a mask can square a size."""
     arrays = [part for part in key if isinstance(part, np.ndarray)]
+    # NumPy makes room for the selection before it sees that an index points into an empty axis.
+    shape = tuple(max(size, 1) for size in shape)
     if prod(array.size for array in arrays) * prod(shape) <= MOST_SELECTED or not arrays:
         return False
     single: list[Any] = []
@@ -117,7 +119,7 @@ def is_oversized(shape: Shape, key: Sequence[Any]) -> bool:
         single += [0] * (part.ndim if part.dtype.kind == "b" else 1) if isinstance(part, np.ndarray) else [part]
     try:
         picks = np.broadcast_shapes(*((np.count_nonzero(a),) if a.dtype.kind == "b" else a.shape for a in arrays))
-        each = np.broadcast_to(0, np.maximum(shape, 1))[tuple(single)].size
+        each = np.broadcast_to(0, shape)[tuple(single)].size
     except (ValueError, IndexError):
         return False
     return bool(prod(picks) * max(each, 1) > MOST_SELECTED)

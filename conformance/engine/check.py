@@ -99,7 +99,9 @@ def run_check(
             classifier.pool.hand_on()
     findings = tuple(describe(exact, fault, compare, gated=expected is not None) for fault in triage.faults.shown())
     check = _account(spec, search, findings, worked)
-    check = replace(check, verdict=Verdict.ERROR, note=problem) if problem else replace(check, fixed=triage.fixed)
+    # A search that broke off has not asked again about what seems lost.
+    broken = replace(check, verdict=Verdict.ERROR, note=problem, lost=())
+    check = broken if problem else replace(check, fixed=triage.fixed)
     check = replace(check, unreplayed=triage.unreplayed, seconds=round(time.monotonic() - started, 3))
     return CheckResult(check, findings, behaviours)
 

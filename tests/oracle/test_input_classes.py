@@ -19,6 +19,7 @@ from scattercheck.oracles.arguments import Oversized
 from scattercheck.oracles.batch import Batch
 from scattercheck.oracles.operations import expect
 from scattercheck.oracles.rules import Condition
+from scattercheck.oracles.subscript_read import is_oversized
 from scattercheck.strategies import limits, small
 from scattercheck.strategies.covering import covering_array
 from scattercheck.strategies.layouts import LAYOUTS
@@ -323,3 +324,9 @@ def test_the_limits_of_index_dtypes_are_met_with_one_index_and_with_several():
     arrays = [build(space(ROWS), pins).fill(0, 1).arrays for pins in limits.of_indices(0, 256)]
     long = {(str(found["index"].dtype), found["index"].size) for found in arrays if found["x"].shape[1] > 128}
     assert long >= {(dtype, count) for dtype in ("int8", "uint8") for count in (1, 3)}
+
+
+def test_a_huge_selection_from_an_empty_axis_is_not_made():
+    """NumPy would allocate it, and only then refuse the index."""
+    assert is_oversized((0, 40_000), [np.zeros(80_000, np.int64), slice(None)])
+    assert not is_oversized((0, 4), [np.zeros(8, np.int64), slice(None)])
