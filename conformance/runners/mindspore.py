@@ -75,6 +75,11 @@ NOT_MAPPED = (
         "vmap currently not support|For operator NonZero, all axis should be none|The (source axis|batch dimension) of",
     ),
 )
+# The memory pool grows by whole blocks, so it reaches the worker's limit before its tensors do.
+POOL_FULL = Excuse(
+    "the worker's memory limit refused a block for a tensor of under 1 GB",
+    r"Memory isn't enough and alloc failed.* alloc size: \d{1,9}B",
+)
 # A lock promises that no update is lost, not that PyNative takes calls from any thread. Its errors there vary.
 NOT_THREAD_SAFE = Excuse("PyNative does not promise to take calls from several threads", "")
 EAGER = Variant(name="eager", setup=BLOCKING, setting="default threads", cost=Cost(0.12), excuses=KERNELS)
@@ -144,7 +149,7 @@ RUNNER = Runner(
                 program=VMAP,
                 setup=BLOCKING,
                 cost=Cost(1, 130, error=KERNEL_ERROR),
-                excuses=(*KERNELS, *NOT_MAPPED),
+                excuses=(*KERNELS, *NOT_MAPPED, POOL_FULL),
                 holders=TENSOR,
                 needs_file=True,
                 fragile=True,

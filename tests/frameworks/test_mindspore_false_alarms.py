@@ -122,3 +122,9 @@ def test_take_with_an_index_alone_promises_no_error_past_the_end() -> None:
     (contract,) = (each for each in RUNNER.contracts["mindspore.Tensor.take"] if each.form == "index")
     batch = Batch.of(x=floats([1]), index=np.array([1], np.int64))
     assert expect(contract.operation, contract.rules, batch).stance in OPEN
+
+
+@pytest.mark.parametrize(("size", "modes"), [(1 << 28, {"vmap"}), (1 << 40, set())])
+def test_a_full_memory_pool_is_excused_but_not_a_huge_tensor(size: int, modes: set[str]) -> None:
+    message = f"RuntimeError: Memory isn't enough and alloc failed, kernel name: BroadcastTo-op5, alloc size: {size}B."
+    assert modes_excusing(RUNNER, message) == modes
