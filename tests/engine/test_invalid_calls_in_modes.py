@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy_backend as nb
 import pytest
-from planted_runner import BASE, MODES, contract, target
+from planted_runner import BASE, MODES, contract, run, target, told
 
 from scattercheck.contracts.contract import Contract
 from scattercheck.engine.classify.classifier import Classifier
@@ -104,3 +104,14 @@ def test_not_implemented_excuses_an_api_but_no_option_of_one(rule):
 def test_a_published_example_is_skipped_where_its_dtype_does_not_exist(rule):
     pins = {"variant": "eager, narrow", "example": "scatter, dim 0"}
     assert rule("scatter", "eager", pins) == Skipped(Skip.LACKS_DTYPE, 1)
+
+
+@pytest.mark.parametrize(
+    ("changes", "verdicts"), [("(index < 0).any()", ["difference"]), ("index.size", ["difference", "violation"])]
+)
+def test_an_argument_that_only_undefined_calls_change_is_a_difference(changes, verdicts):
+    call = f"result = numpy_backend.take(x, axis, index)\nif {changes} and index.flags.writeable: index += 1\nresult"
+    rules = BASE.but(negative=Index.UNDEFINED)
+    result = run(target([Contract("changes", Operation.GATHER_SLICES, call, rules)]))
+    assert sorted({finding.verdict for finding in result.findings}) == verdicts, told(result.findings)
+    assert {finding.kind for finding in result.findings} == {"mutates-input"}

@@ -183,3 +183,11 @@ def test_an_operator_of_another_package_is_called_only_as_its_contract_spells_it
     runner = with_contracts(runners()[framework], [added])
     (form,) = CheckSpec(runner, INFO, added.api, mode_named("eager")).space.forms
     assert not (form.styles or form.shares or form.has_keywords or form.has_out)
+
+
+def test_making_a_view_under_vmap_is_not_held_against_the_api(ruling):
+    pins = {"shared": "updates is a view of x", "unmapped.x": "x", "unmapped.updates": "updates"}
+    *_, judged = ruling("mindspore", "mindspore.Tensor.masked_scatter", pins, "vmap")
+    assert isinstance(judged, Judged)
+    assert judged.execution.returned
+    assert not judged.failures

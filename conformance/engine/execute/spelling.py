@@ -109,7 +109,8 @@ def spelling(binding: Binding, structure: Structure, batch: Batch) -> Spelling:
         part, whole, inside = SHARED[handover.shared]
         shape = batch.arrays[part].shape[1:]
         start = prod(batch.arrays[whole].shape[1:]) - prod(shape)
-        expressions[part] = passing.tail.format(whole, start=start, shape=shape) if inside else whole
+        tail = (structure.mapped and passing.mapped_tail) or passing.tail
+        expressions[part] = tail.format(whole, start=start, size=prod(shape), shape=shape) if inside else whole
         for name in {"key", "indices"} & found.constants.keys():
             found.constants[name] = with_leaves(found.constants[name], lambda n: Name(whole) if n == Name(part) else n)
     if handover.out is Out.INPUT:

@@ -58,7 +58,10 @@ def symptom_of(failure: Failure, trial: Trial) -> Symptom:
         # The tensor is two arguments, and is changed as the second.
         where = SHARED[shared].part
     # Of several wrong outputs, such as gradients, the values decide which is seen first. So they are not told apart.
-    return Symptom(kind, "" if isinstance(where, int) else re.sub(r"\d", "", where))
+    name = "" if isinstance(where, int) else re.sub(r"\d", "", where)
+    # What an undefined call does is only a difference, so it must not account for the same in any other call.
+    stance = trial.demands.expectation.stance
+    return Symptom(kind, f"{name}, {stance.name}" if stance is Stance.UNDEFINED else name)
 
 
 @dataclass(frozen=True)
@@ -77,10 +80,10 @@ class Evidence:
 
     @property
     def is_violation(self) -> bool:
-        """Two things are only differences: a result that shows an overlap, and taking a call that is undefined."""
+        """Only differences: a result that shows an overlap, and all that an undefined call does short of dying."""
         if self.failure.kind == "wrong-value" and writes_what_it_reads(self.trial.binding, self.structure.handover):
             return False
-        return self.failure.kind != "accepts-invalid" or self.trial.demands.expectation.stance is not Stance.UNDEFINED
+        return self.failure.kind in FATAL or self.trial.demands.expectation.stance is not Stance.UNDEFINED
 
     @property
     def structure(self) -> Structure:

@@ -41,4 +41,6 @@ MINDSPORE = Passing(
         r"ops\.unsorted_segment_sum": "x=input_x index=segment_ids count=num_segments",
     },
     tail="{}.view(-1)[{start}:].view({shape})",
+    # A slice of a tensor that vmap does not map raises before the API is reached. This in turn has no jvp.
+    mapped_tail="{}.view(-1).narrow(0, {start}, {size}).view({shape})",
 )

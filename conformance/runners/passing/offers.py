@@ -48,6 +48,8 @@ class Passing:
     keywords: Mapping[str, str] = field(default_factory=dict)
     # Template for a view of the elements of {} from {start} on, with {shape}. Without it, no views overlap.
     tail: str = ""
+    # In its place under vmap, if that needs another. It may also use {size}, the number of those elements.
+    mapped_tail: str = ""
     # The documentation says that an `out` without elements is resized. Without that, `out` always fits.
     resizes_out: bool = False
 
