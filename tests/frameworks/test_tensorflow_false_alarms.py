@@ -99,3 +99,8 @@ def test_compress_may_take_a_longer_mask() -> None:
 )
 def test_a_stated_limit_is_excused_in_its_own_modes(message: str, modes: set[str]) -> None:
     assert modes_excusing(RUNNER, message) == modes
+
+
+def test_resource_gather_states_no_shapes_for_batch_dims() -> None:
+    found = expected("tf.raw_ops.ResourceGather", "batch_dims", x=ones(1, 1), index=ids(0), batch_dims=1)
+    assert (found.stance, found.condition) == (Stance.NOT_STATED, Condition.BAD_SHAPE)

@@ -51,6 +51,8 @@ CONTRACTS = [
             f"tf.raw_ops.ResourceGather(resource=x.handle, indices=index, dtype=x.dtype{keyword})",
             form,
             Holder.VARIABLE,
+            # The page says nothing of the shapes that batch_dims needs.
+            GATHER.not_stated(Condition.BAD_SHAPE) if form else GATHER,
         )
         for form, keyword in {"": "", "batch_dims": ", batch_dims=batch_dims"}.items()
     ),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from scattercheck.engine.classify.classifier import Classifier
 from scattercheck.engine.generate.cases import Cases
@@ -122,7 +123,10 @@ class Triage:
         return self._recurs(found, times - 1)
 
     def _recurs(self, found: Evidence, times: int) -> bool:
-        return all(rerun(self._shrinking, found.steps, alike(found.symptom), fresh=True) for _ in range(times))
+        """One slow trial stands for all: it may take a minute to fill the memory."""
+        pool, before = self._shrinking.pool, self._shrinking.pool.slow_trials
+        repeats = takewhile(lambda _: pool.slow_trials == before, range(times))
+        return all(rerun(self._shrinking, found.steps, alike(found.symptom), fresh=True) for _ in repeats)
 
     def _add(self, found: Evidence, *, fresh: bool, shrink: bool = True) -> bool:
         """Make the failure lie inside a trigger of a fault that has shown. False if it does not show when shrunk."""
