@@ -95,6 +95,15 @@ def test_the_faults_page_has_a_row_for_each_confirmed_cause_of_a_framework():
     assert "[docs](https://example.org/scatter)" in page
 
 
+def test_a_later_run_replaces_only_its_own_checks_on_the_faults_page():
+    whole = showcase()
+    again = replace(whole, checks=tuple(check for check in whole.checks if check.api == "torch.take"), findings=())
+    page = render_faults_page(whole, again)
+    assert "Generated from 2 runs" in page
+    assert "`torch.scatter`" in page
+    assert "`torch.take`" not in page
+
+
 def test_junit_fails_on_lost_support_and_skips_what_is_rare_or_inconclusive():
     root = junit(gated())
     assert outcomes(root) == {
