@@ -15,6 +15,7 @@ FORMS = {
     "last offset": ("offsets, include_last_offset=True", MODES, "The last offset ends the last bag."),
     "padding": ("starts, padding_idx=padding", MODES, "The padding row is left out."),
     "weights": ("starts, per_sample_weights=x_weights", ("sum",), "Each row is multiplied by its weight."),
+    "matrix, weights": ("None, per_sample_weights=x_weights", ("sum",), "Each row of the index is a weighted bag."),
     "weights, padding": (
         "starts, per_sample_weights=x_weights, padding_idx=padding",
         ("sum",),

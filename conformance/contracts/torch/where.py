@@ -31,6 +31,7 @@ CONTRACTS = [
     into_out(WHERE),
     Contract("torch.where", Operation.NONZERO, "torch.stack(torch.where(x), 1)", TUPLE, "condition only"),
     replace(WHERE, api="torch.Tensor.where", call="updates.where(mask, x)", source=page(WHERE.api)),
+    replace(WHERE, api="torch.Tensor.where", call="x.where(~mask, value)", form="scalar other", source=page(WHERE.api)),
     *with_methods(Contract("torch.masked_fill", OPERATION, "torch.masked_fill(x, mask, value)", BOTH_WAYS), Rules()),
     *with_methods(
         Contract(
