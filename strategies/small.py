@@ -30,6 +30,8 @@ class SmallSpace:
     one_at_a_time: tuple[tuple[str, ...], ...] = ()
     # It is there only for calls that make a choice of this topic.
     needs: str = "dtype"
+    # It is about the order of an API's own checks and early returns, so no other API can stand in for it.
+    for_each_api: bool = False
 
 
 def _all(*topics: str) -> dict[str, Sequence[Value] | None]:
@@ -78,7 +80,9 @@ SPACES = {
     "diagonals": SmallSpace(_all("axis", "axis2", "diagonal", "offset") | {"size": (1, 3)}, (2, 3), needs="diagonal"),
     "Python scalars": SmallSpace(_all("dtype", "values", "scalar"), (1,), _TENSOR, needs="scalar"),
     "wrong shapes": SmallSpace(_AXES | _CHANGES | _all("changed axis"), pins=_MISSHAPEN),
-    "wrong shapes beside an empty one": SmallSpace(_all("empty", "changed axis") | _CHANGES, (1, 2), _MISSHAPEN),
+    "wrong shapes beside an empty one": SmallSpace(
+        _all("empty", "changed axis") | _CHANGES, (1, 2), _MISSHAPEN, for_each_api=True
+    ),
     "wrong shapes in each dtype": SmallSpace(_all("dtype") | _CHANGES, (2,), _MISSHAPEN),
 }
 

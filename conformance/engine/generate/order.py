@@ -27,7 +27,7 @@ STRUCTURES_PER_MILLISECOND = 1000
 FIRST_CALLS = 5
 # Of the plain call, in a mode with cheap shapes: three outliers, and as many patterns and palettes.
 FIRST_VARIATIONS = 9
-# An alias or a sibling gets one in so many members of each small space.
+# An alias or a sibling gets one in so many members of most small spaces.
 STRIDE = 8
 # The limits of dtypes up to this one are cheap to reach.
 NEAR_LIMIT = 256
@@ -121,8 +121,9 @@ class Order:
             self._each(self._at_limits(NEAR_LIMIT, 2**16))
             for _ in cover.triples():
                 pass
+            is_first = not (self._spec.alias or self._spec.sibling)
             for each in small.SPACES.values():
-                self._each(self._small(each, STRIDE if self._spec.alias + self._spec.sibling else 1))
+                self._each(self._small(each, 1 if is_first or each.for_each_api else STRIDE))
 
     def _each(self, members: Iterable[small.Pins]) -> None:
         for pins in members:
